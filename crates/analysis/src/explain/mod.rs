@@ -1,0 +1,135 @@
+//! `explain`: every analysis that the data supports, as one ranked list of findings.
+
+mod headers;
+mod hotspots;
+mod marked_path;
+mod steps;
+
+use std::any::Any;
+
+use whyslow_model::{Diagnostic, Finding, Report, Result, Run, Unit, Wants, counted};
+
+use crate::{Analysis, Selection, Summarised, gpu};
+
+/// The options of `explain`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ExplainOptions {
+    /// The options that every command shares. `top` also limits the findings.
+    pub selection: Selection,
+}
+
+/// The `explain` analysis.
+pub struct Explain {
+    selection: Selection,
+    /// Each with the prefix of its tables.
+    sections: Vec<Section>,
+}
+
+type Erased = Box<dyn Any + Send>;
+
+/// One analysis of [`Explain`], with the prefix of its tables. It must not fail for want of data.
+pub(crate) struct Section(&'static str, Box<dyn Analysis<Summary = Erased>>);
+
+impl Section {
+    pub fn new(prefix: &'static str, analysis: impl Analysis + 'static) -> Self {
+        Self(prefix, Box::new(Erase(analysis)))
+    }
+}
+
+impl Explain {
+    /// Checks the options.
+    pub fn new(options: &ExplainOptions) -> Result<Self> {
+        let selection = &options.selection;
+        let sections = vec![
+            Section::new("steps", steps::Steps::new(selection)),
+            Section::new("gpu", gpu::GpuFindings::new(selection)?),
+            Section::new("build", headers::Headers::new(selection)?),
+            Section::new("build", marked_path::MarkedPath::new(selection)),
+            Section::new("top", hotspots::Hotspots::new(selection)?),
+        ];
+        Ok(Self { selection: selection.clone(), sections })
+    }
+}
+
+impl Analysis for Explain {
+    type Summary = Vec<Option<Erased>>;
+
+    fn wants(&self) -> Wants {
+        self.sections.iter().map(|section| section.1.wants()).fold(self.selection.wants(), Wants::union)
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<Self::Summary>> {
+        self.sections.iter().map(|section| section.1.summarise(run)).collect::<Result<_>>().map(Some)
+    }
+
+    fn report(&self, mut runs: Vec<Summarised<Self::Summary>>, report: &mut Report) -> Result<()> {
+        let mut answered = false;
+        for (position, Section(prefix, analysis)) in self.sections.iter().enumerate() {
+            let own: Vec<_> =
+                runs.iter_mut().filter_map(|run| run.pick(|summaries| summaries[position].take())).collect();
+            if !own.is_empty() {
+                answered = true;
+                let first_table = report.tables.len();
+                analysis.report(own, report)?;
+                for table in &mut report.tables[first_table..] {
+                    table.name = format!("{prefix}.{}", table.name);
+                }
+            }
+        }
+        if !answered {
+            let message =
+                "the input holds no spans, call paths or results to explain; record a trace with durations";
+            report.diagnostics.push(Diagnostic::warning("nothing_to_explain", message));
+        } else if report.findings.is_empty() {
+            self.selection.explain_no_rows(report);
+        }
+        // One screen has room for the table of the most specific analysis only.
+        let titled = report.tables.iter_mut().filter(|table| table.title.is_some() && !table.rows.is_empty());
+        titled.skip(usize::from(runs.len() == 1)).for_each(|table| table.title = None);
+
+        report.findings.sort_by(|left, right| {
+            let (left, right) = (rank(left), rank(right));
+            right.0.cmp(&left.0).then(right.1.total_cmp(&left.1))
+        });
+        if self.selection.top > 0 && report.findings.len() > self.selection.top {
+            let smaller = counted(report.findings.len() - self.selection.top, "smaller finding");
+            report.overview.push(format!("Left out: {smaller}, which --top 0 shows."));
+            report.findings.truncate(self.selection.top);
+        }
+        Ok(())
+    }
+}
+
+/// Urgent findings come first, then those that cost time, then other costs by share, then plain facts.
+fn rank(finding: &Finding) -> ((bool, u8), f64) {
+    let (class, size) = match (&finding.unit, finding.amount) {
+        (Some(Unit::Nanoseconds), Some(amount)) => (3, amount),
+        (Some(Unit::Cycles), Some(amount)) => (2, amount),
+        (_, Some(_)) => (1, finding.share.unwrap_or(0.0)),
+        (_, None) => (0, 0.0),
+    };
+    ((finding.urgent, class), size)
+}
+
+/// Hides an analysis's summary type, so that different ones fit one list.
+struct Erase<A>(A);
+
+impl<A: Analysis> Analysis for Erase<A> {
+    type Summary = Erased;
+
+    fn wants(&self) -> Wants {
+        self.0.wants()
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<Erased>> {
+        Ok(self.0.summarise(run)?.map(|summary| Box::new(summary) as Erased))
+    }
+
+    fn report(&self, runs: Vec<Summarised<Erased>>, report: &mut Report) -> Result<()> {
+        let restore = |summary: &mut Erased| {
+            std::mem::replace(summary, Box::new(())).downcast().ok().map(|boxed| *boxed)
+        };
+        self.0.report(runs.into_iter().filter_map(|mut run| run.pick(restore)).collect(), report)
+    }
+}

@@ -1,0 +1,82 @@
+//! Long names made fit for a sentence or a command line.
+
+const SHORT_CHARS: usize = 64;
+
+/// `name` without its return type, template arguments and parameters, if it is long.
+pub(crate) fn short_name(name: &str) -> String {
+    if name.is_empty() {
+        return "(unnamed)".to_owned();
+    } else if name.chars().count() <= SHORT_CHARS {
+        return name.to_owned();
+    }
+    let name = name.strip_prefix("void ").unwrap_or(name).replace("(anonymous namespace)::", "");
+    let bare =
+        if name.contains("::") || name.ends_with(')') { outside_brackets(&name) } else { String::new() };
+    let characters: Vec<char> = if bare.trim().is_empty() { &name } else { bare.trim() }.chars().collect();
+    if characters.len() <= SHORT_CHARS {
+        return characters.into_iter().collect();
+    }
+    // The end of a path or a qualified name says more than its start.
+    let (head, tail) =
+        (&characters[..SHORT_CHARS / 3], &characters[characters.len() - SHORT_CHARS * 2 / 3..]);
+    head.iter().chain(&['…']).chain(tail).collect()
+}
+
+fn outside_brackets(name: &str) -> String {
+    let mut depth = 0_usize;
+    let outside = |each: &char| {
+        let before = depth;
+        match each {
+            '<' | '(' => depth += 1,
+            '>' | ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        before == 0 && depth == 0
+    };
+    name.chars().filter(outside).collect()
+}
+
+/// A regular expression that matches `name` and, unless the name is very long, nothing else.
+pub(crate) fn pattern_for(name: &str) -> String {
+    const EDGE_CHARS: usize = 48;
+    let literal = |characters: &[char]| -> String {
+        let escape = |&each: &char| match each {
+            // Output escapes these, which would change the pattern.
+            _ if each.is_control() => format!("\\x{{{:x}}}", u32::from(each)),
+            '-' | '#' | '&' | '~' => each.to_string(),
+            _ => regex::escape(each.encode_utf8(&mut [0; 4])),
+        };
+        characters.iter().map(escape).collect()
+    };
+    match &name.chars().collect::<Vec<_>>()[..] {
+        whole if whole.len() <= 2 * EDGE_CHARS => format!("^{}$", literal(whole)),
+        long => format!(
+            "(?s)^{}.*{}$",
+            literal(&long[..EDGE_CHARS]),
+            literal(&long[long.len() - EDGE_CHARS / 2..])
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KERNEL: &str = "void lib::(anonymous namespace)::reduce<4, lib::Sum<float>, lib::Array<char*, 3> >(int, lib::Sum<float>, float*)";
+
+    #[test]
+    fn only_long_names_are_shortened() {
+        assert_eq!(short_name("std::vector<int>::at(int)"), "std::vector<int>::at(int)");
+        assert_eq!(short_name(KERNEL), "lib::reduce");
+        let path = short_name(&format!("/usr/{}/vector.h", "deep/".repeat(30)));
+        assert!(path.ends_with("/vector.h") && path.chars().count() <= SHORT_CHARS, "{path}");
+    }
+
+    #[test]
+    fn a_pattern_matches_its_name() {
+        for name in [KERNEL, "a[0] + (b|c)*", "-x #1 ~y && z", "two\nlines\u{1b}", ""] {
+            let pattern = regex::Regex::new(&pattern_for(name)).unwrap();
+            assert!(pattern.is_match(name) && !pattern.is_match(&format!("{name}!")), "{pattern}");
+        }
+    }
+}

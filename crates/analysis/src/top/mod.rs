@@ -1,0 +1,165 @@
+//! `top`: where the time went, by name.
+
+mod flat;
+
+use whyslow_model::{Cell, Error, Interval, Metric, OrderedMap, Report, Result, Run, Table, Unit, Wants};
+
+pub use flat::Group;
+pub(crate) use flat::{Flat, Query, Totals};
+
+use crate::selection::Filter;
+use crate::subject::table_of_runs;
+use crate::{Analysis, Selection, Summarised};
+
+/// What `top` orders its rows by, largest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sort {
+    /// Time in a frame itself.
+    #[default]
+    SelfTime,
+    /// Time in a frame and everything below it.
+    Total,
+    /// The number of spans, calls or samples.
+    Count,
+}
+
+/// The options of `top`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TopOptions {
+    /// The options that every command shares.
+    pub selection: Selection,
+    /// What rows are grouped by.
+    pub by: Group,
+    /// What rows are ordered by.
+    pub sort: Sort,
+    /// Takes spans as written: overlays count, steps keep their numbers, and `total` is a plain sum.
+    pub raw: bool,
+}
+
+/// The `top` analysis.
+#[derive(Debug)]
+pub struct Top {
+    options: TopOptions,
+    filter: Filter,
+}
+
+/// What [`Top`] keeps of a file.
+#[derive(Debug)]
+pub struct TopSummary {
+    /// Absent in a trace that has async operations only.
+    frames: Option<Flat>,
+    operations: Flat,
+    other_metrics: OrderedMap<(String, Unit), f64>,
+}
+
+impl Top {
+    /// Checks the options.
+    pub fn new(options: &TopOptions) -> Result<Self> {
+        Ok(Self { options: options.clone(), filter: options.selection.name_filter()? })
+    }
+}
+
+impl Analysis for Top {
+    type Summary = TopSummary;
+
+    fn wants(&self) -> Wants {
+        let arguments =
+            if let Group::Argument(key) = &self.options.by { vec![key.clone()] } else { Vec::new() };
+        Wants { raw: self.options.raw, arguments, ..self.options.selection.wants() }
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<TopSummary>> {
+        let range = self.options.selection.interval(run)?;
+        let query = Query { by: &self.options.by, range, repeat_recursion: self.options.raw };
+        let shown = self.options.selection.tree_metric(run)?;
+        let mut other_metrics = OrderedMap::default();
+        for (id, Metric { name, unit, .. }) in run.tree_metrics() {
+            if shown.as_ref().is_some_and(|shown| shown.0 != id)
+                && let Ok(tree) = run.call_tree(id, range)
+            {
+                other_metrics.insert((name, unit), tree.values.iter().map(|value| value.amount).sum());
+            }
+        }
+        let frames = shown.map(|metric| Flat::new(run, metric, query)).transpose()?;
+        let operations = Flat::of_async(run, range.unwrap_or(Interval::ALL));
+        let has_data = frames.is_some() || !run.timeline.async_spans.is_empty();
+        Ok(has_data.then_some(TopSummary { frames, operations, other_metrics }))
+    }
+
+    fn report(&self, runs: Vec<Summarised<TopSummary>>, report: &mut Report) -> Result<()> {
+        if runs.is_empty() {
+            return Err(no_call_tree());
+        }
+        let TopOptions { selection, by, sort, .. } = &self.options;
+        let (sorted_by, measure): (_, fn(&Totals) -> f64) = match sort {
+            Sort::SelfTime => ("self", |totals| totals.own),
+            Sort::Total => ("total", |totals| totals.total),
+            Sort::Count => ("count", |totals| totals.count.unwrap_or(0.0)),
+        };
+        let mut frames = frames_table(runs.len()).titled(format!("By {by}, largest {sorted_by} first"));
+        let mut totals =
+            table_of_runs("totals", runs.len(), &["metric", "unit", "total"]).machine_only(&["unit"]);
+        let mut operations = table_of_runs("async", runs.len(), &["total", "count", "name"]);
+
+        for run in runs {
+            let (subject, summary) = run.merged(TopSummary::merge);
+            let label = subject.info.label.as_str();
+            let mut add_total = |name: &str, unit: &Unit, total| {
+                totals.push([label.into(), name.into(), unit.name().into(), Cell::amount(total, unit)]);
+            };
+            if let Some(flat) = &summary.frames {
+                add_total(&flat.metric.name, &flat.metric.unit, flat.whole());
+                let mut rows = flat.ranked(measure);
+                rows.retain(|(name, _)| self.filter.keeps(name));
+                push_frames(&mut frames, label, flat, &rows, selection.top);
+            }
+            summary.other_metrics.iter().for_each(|((name, unit), &total)| add_total(name, unit, total));
+
+            let mut rows = summary.operations.ranked(|totals| totals.total);
+            rows.retain(|(name, _)| self.filter.keeps(name));
+            let unit = &summary.operations.metric.unit;
+            let cells = |(name, row): (&str, Totals)| {
+                [label.into(), Cell::amount(row.total, unit), row.count.into(), name.into()]
+            };
+            operations.push_top(rows.into_iter().map(cells), selection.top);
+        }
+        if frames.rows.is_empty() && operations.rows.is_empty() {
+            selection.explain_no_rows(report);
+        }
+        let operations =
+            operations.titled("Async operations, which overlap freely and are not counted above");
+        report.tables.extend([frames, totals.titled("Totals, the metric shown first"), operations]);
+        Ok(())
+    }
+}
+
+impl TopSummary {
+    fn merge(&mut self, other: Self) {
+        Flat::merge_optional(&mut self.frames, other.frames);
+        self.operations.merge(other.operations);
+        for (metric, total) in other.other_metrics {
+            *self.other_metrics.entry(metric).or_default() += total;
+        }
+    }
+}
+
+pub(crate) fn no_call_tree() -> Error {
+    Error::missing_data("the input holds no spans or call paths; record a trace or a profile")
+}
+
+pub(crate) fn frames_table(runs: usize) -> Table {
+    table_of_runs("frames", runs, &["self", "self_share", "total", "total_share", "count", "name"])
+}
+
+/// Adds the first `top` of `rows` to a [`frames_table`]. Shares are of all of `flat`.
+pub(crate) fn push_frames(table: &mut Table, run: &str, flat: &Flat, rows: &[(&str, Totals)], top: usize) {
+    let (whole, unit) = (flat.whole(), &flat.metric.unit);
+    let cells = |&(name, Totals { count, own, total, .. }): &(&str, Totals)| {
+        let [own, total] =
+            [own, total].map(|amount| [Cell::amount(amount, unit), Cell::share(amount, whole)]);
+        [&[run.into()][..], &own, &total, &[count.into(), name.into()]].concat()
+    };
+    table.push_top(rows.iter().map(cells), top);
+}

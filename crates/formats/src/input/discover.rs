@@ -1,0 +1,81 @@
+//! The files and claimed folders that an input stands for.
+
+use std::path::Path;
+
+use walkdir::WalkDir;
+use whyslow_model::{Diagnostic, Error, Result};
+
+use super::{Item, Origin, Source};
+use crate::registry::{Format, Reader, formats, recognise};
+
+/// The items at or below `path`, in order of name. `forced` is the format that the user asked for.
+/// Hidden files are passed over, and what cannot be listed is added to `diagnostics`.
+pub fn discover(
+    path: &Path,
+    forced: Option<&'static Format>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Item>> {
+    let metadata = path.metadata().map_err(|error| Error::from(error).in_file(path.display()))?;
+    let item = |path: &Path, format, bytes, in_folder| Item {
+        origin: Origin::Path(path.to_owned()),
+        format,
+        bytes,
+        in_folder,
+    };
+    if let Some(format) = claimant(path, forced) {
+        return Ok(vec![item(path, Some(format), 0, false)]);
+    }
+    if !metadata.is_dir() {
+        return Ok(vec![item(path, forced, metadata.len(), false)]);
+    }
+
+    let mut items = Vec::new();
+    let mut entries = WalkDir::new(path)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    while let Some(entry) = entries.next() {
+        match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
+            Ok((metadata, entry)) if metadata.is_file() => {
+                items.push(item(entry.path(), forced, metadata.len(), true));
+            }
+            Ok((metadata, entry)) if metadata.is_dir() => {
+                if let Some(format) = claimant(entry.path(), forced) {
+                    items.push(item(entry.path(), Some(format), 0, true));
+                    entries.skip_current_dir();
+                }
+            }
+            // Reading a pipe or a device that nobody asked for could block for ever.
+            Ok(_) => {}
+            Err(error) => {
+                let file = error.path().unwrap_or(path).display().to_string();
+                let cause =
+                    error.io_error().map_or("it links to a folder above".to_owned(), ToString::to_string);
+                diagnostics
+                    .push(Diagnostic::warning("unreadable", format!("skipped: {cause}")).in_file(file));
+            }
+        }
+    }
+    Ok(items)
+}
+
+/// Whether reading `folder` would take data from `file`, a canonical path.
+pub fn is_read_within(file: &Path, folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
+    let is_claimed = || {
+        file.ancestors()
+            .take_while(|above| above.starts_with(&folder))
+            .any(|above| claimant(above, None).is_some())
+    };
+    let is_recognised =
+        || Source::open(file, &Default::default()).is_ok_and(|source| recognise(source.head()).is_some());
+    file.starts_with(&folder) && (is_claimed() || is_recognised())
+}
+
+fn claimant(path: &Path, forced: Option<&'static Format>) -> Option<&'static Format> {
+    formats()
+        .filter(|format| forced.is_none_or(|forced| forced.name == format.name))
+        .find(|format| matches!(format.reader, Reader::Folder { claims, .. } if claims(path)))
+}

@@ -1,0 +1,102 @@
+//! One thing to read, and the choice of its reader.
+
+use std::path::PathBuf;
+
+use whyslow_model::{Diagnostic, Error, ErrorKind, Result, Run, Status};
+
+use super::looks_like::looks_like;
+use super::{CUT_SHORT, Context, Source};
+use crate::registry::{Format, Reader, recognise};
+
+/// Where bytes come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A file, or a folder that a reader claims.
+    Path(PathBuf),
+    /// Standard input.
+    Stdin,
+}
+
+/// A file, a claimed folder or standard input.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// Where it is.
+    pub origin: Origin,
+    /// Its format, if that is settled before it is opened.
+    pub format: Option<&'static Format>,
+    /// Its size on disk, or 0 if that is not known.
+    pub bytes: u64,
+    /// Whether it was found in a folder, not named by the user.
+    pub in_folder: bool,
+}
+
+impl Item {
+    /// Its name in messages and on a command line.
+    pub fn name(&self) -> String {
+        match &self.origin {
+            Origin::Path(path) => path.display().to_string(),
+            Origin::Stdin => "-".to_owned(),
+        }
+    }
+
+    /// Reads it. The error is [`ErrorKind::UnknownFormat`] if it is not ours.
+    pub fn read(&self, context: &mut Context) -> Result<Vec<Run>> {
+        let (format, mut runs) = self.read_unnamed(context).map_err(|error| error.in_file(self.name()))?;
+        for run in &mut runs {
+            run.info.format = format.name;
+            run.info.file = self.name();
+        }
+        Ok(runs)
+    }
+
+    fn read_unnamed(&self, context: &mut Context) -> Result<(&'static Format, Vec<Run>)> {
+        let source = match (&self.origin, self.format) {
+            (Origin::Path(path), Some(format @ Format { reader: Reader::Folder { claims, read }, .. }))
+                if claims(path) =>
+            {
+                return Ok((format, read(path, context)?));
+            }
+            (Origin::Path(path), _) => Source::open(path, &context.progress)?,
+            (Origin::Stdin, _) => Source::new(std::io::stdin(), &context.progress)?,
+        };
+        self.read_stream(source, context)
+    }
+
+    fn read_stream(&self, mut source: Source, context: &mut Context) -> Result<(&'static Format, Vec<Run>)> {
+        // In a folder, `--from` picks out the files of that format. On a named file it is the last word.
+        let format = match self.format {
+            Some(forced) => Some(forced).filter(|forced| !self.in_folder || forced.recognises(source.head())),
+            None => recognise(source.head()),
+        };
+        let Some(format @ Format { reader: Reader::Stream { read, .. }, .. }) = format else {
+            return Err(self.unrecognised(&source));
+        };
+        let mut runs = read(&mut source, context)?;
+        if let Some((cause, byte)) = source.damage() {
+            let cause = format!("the compressed data is cut or corrupt ({cause})");
+            match context.diagnostics.find_mut(CUT_SHORT) {
+                Some(cut) => cut.message = format!("{cause}: {}", cut.message),
+                None => {
+                    let message =
+                        format!("{cause} after {byte} bytes of text; figures cover what came before");
+                    context.report(Diagnostic::warning(CUT_SHORT, message).at_byte(byte));
+                }
+            }
+            for run in &mut runs {
+                run.info.status = run.info.status.max(Status::CutShort);
+            }
+        }
+        Ok((format, runs))
+    }
+
+    fn unrecognised(&self, source: &Source) -> Error {
+        if let Some((cause, byte)) = source.damage() {
+            return Error::malformed(format!(
+                "the compressed data is cut or corrupt at byte {byte} ({cause})"
+            ));
+        }
+        let expected = self.format.map_or("a format that whyslow reads", |format| format.name);
+        let message = format!("not {expected}: it looks like {}", looks_like(source.head()));
+        Error::new(ErrorKind::UnknownFormat, message)
+    }
+}

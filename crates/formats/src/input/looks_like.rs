@@ -1,0 +1,44 @@
+//! Words for a file that no reader recognises.
+
+use crate::json;
+
+/// (offset, magic bytes, what it is and what to do).
+const KNOWN: &[(usize, &[u8], &str)] = &[
+    (0, b"PK\x03\x04", "a zip archive; unpack it first"),
+    (257, b"ustar", "a tar archive; unpack it first"),
+    (0, b"BZh", "bzip2 data; decompress it first"),
+    (0, b"\x04\x22\x4d\x18", "lz4 data; decompress it first"),
+    (0, b"\x7fELF", "a program or object file"),
+    (0, b"\x89PNG", "a PNG image"),
+    (0, b"%PDF", "a PDF document"),
+    (0, b"PERFILE2", "a perf.data recording; `perf script` turns it into text"),
+    (0, b"SQLite format 3", "an SQLite database"),
+    (0, b"PAR1", "a Parquet file"),
+    (0, b"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"),
+    (0, b"# ninja log", "a Ninja log; ninjatracing turns it into a trace"),
+];
+
+/// Describes a file by its first bytes, to complete "it looks like ...".
+pub(super) fn looks_like(head: &[u8]) -> String {
+    let known =
+        KNOWN.iter().find(|(at, magic, _)| head.get(*at..).is_some_and(|rest| rest.starts_with(magic)));
+    if let Some((.., description)) = known {
+        return (*description).to_owned();
+    }
+    let text = head.trim_ascii();
+    let start = &text[..text.len().min(1024)];
+    let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace() && **byte != 0x1b;
+    match text.first() {
+        None => "an empty file".to_owned(),
+        _ if start.iter().filter(is_control).count() * 50 > start.len() => "binary data".to_owned(),
+        Some(b'[') if text[1..].trim_ascii() == b"]" => "an empty JSON array".to_owned(),
+        Some(b'<') => "HTML or XML".to_owned(),
+        _ if json::document_start(text) == Some(0) => format!("JSON that starts {}", quoted(start)),
+        _ => format!("text that starts {}", quoted(start)),
+    }
+}
+
+fn quoted(start: &[u8]) -> String {
+    let words = String::from_utf8_lossy(start).split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("`{}`", words.chars().take(48).collect::<String>())
+}

@@ -1,0 +1,42 @@
+//! From what the user names to runs: finding files, opening them and choosing a reader.
+
+mod discover;
+mod item;
+mod looks_like;
+mod source;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use whyslow_model::{Diagnostic, Diagnostics, Wants};
+
+pub use discover::{discover, is_read_within};
+pub use item::{Item, Origin};
+pub(crate) use source::Source;
+
+/// The code of the warning that a reader gives when its input ends early.
+pub(crate) const CUT_SHORT: &str = "cut_short";
+
+/// What a reader is asked for, and where it reports trouble.
+#[derive(Debug)]
+pub struct Context {
+    /// The optional data to keep.
+    pub wants: Wants,
+    /// How many threads this one file may use.
+    pub threads: usize,
+    /// Bytes read from disk so far, over all files.
+    pub progress: Arc<AtomicU64>,
+    /// Trouble so far. The file's name is added where a diagnostic has none.
+    pub diagnostics: Diagnostics,
+}
+
+impl Context {
+    /// A context for one thread.
+    pub fn new(wants: Wants) -> Self {
+        Self { wants, threads: 1, progress: Arc::default(), diagnostics: Diagnostics::default() }
+    }
+
+    pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.add(diagnostic);
+    }
+}

@@ -1,0 +1,40 @@
+//! JSON as performance tools write it: large, sometimes cut, and not always valid.
+
+mod scan;
+mod text;
+
+pub(crate) use scan::{Members, Quotes, Stop, Strict, Unescaped, skip_space, value_end};
+pub(crate) use text::{is_damaged, unescape, value_text};
+
+/// How far other output may push a document down a file.
+const PREAMBLE_LINES: usize = 64;
+
+/// Where the first object, or array of objects, starts a line: a title or log lines may stand above it.
+pub(crate) fn document_start(head: &[u8]) -> Option<usize> {
+    let line_starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', head).map(|end| end + 1));
+    line_starts.take(PREAMBLE_LINES).map(|line| skip_space(head, line)).find(|&start| {
+        let next = head.get(skip_space(head, start + 1));
+        matches!((head.get(start), next), (Some(b'{'), Some(b'"')) | (Some(b'['), Some(b'{')))
+    })
+}
+
+/// Whether `"key":` stands anywhere in `head`.
+pub(crate) fn has_key(head: &[u8], key: &str) -> bool {
+    let quoted = format!("\"{key}\"");
+    let mut ends = memchr::memmem::find_iter(head, &quoted).map(|at| at + quoted.len());
+    ends.any(|end| head.get(skip_space(head, end)) == Some(&b':'))
+}
+
+/// The raw value of the member `key` of the raw object `object`.
+pub(crate) fn member<'a>(object: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    members(object).find(|(name, _)| *name == key.as_bytes()).map(|(_, value)| value)
+}
+
+/// The (key, raw value) pairs of the raw object `object`, up to any fault. Other values have none.
+pub(crate) fn members(object: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut members = (object.first() == Some(&b'{')).then(|| Members::new(object, 0));
+    std::iter::from_fn(move || {
+        let members = members.as_mut()?;
+        Some((members.key().ok()??, members.value().ok()?))
+    })
+}

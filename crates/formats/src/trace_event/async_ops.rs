@@ -1,0 +1,63 @@
+//! Pairs async begins with their ends.
+//!
+//! Pairing is in file order, not time order: clang gives every header the id 0 and writes each pair
+//! together, innermost first. An end that is written before its begin, as happens when they come
+//! from different threads' buffers, is paired at the finish.
+
+use whyslow_model::{Map, Span, StrId};
+
+use super::collector::EventId;
+
+/// How many open operations of one key an end looks through for its name.
+const SEARCH_DEPTH: usize = 64;
+
+/// (category, id).
+type Key = (StrId, EventId);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AsyncOp {
+    pub lane: usize,
+    pub span: Span,
+    name: StrId,
+}
+
+#[derive(Default)]
+pub(super) struct AsyncOps {
+    open: Map<Key, Vec<AsyncOp>>,
+    early_ends: Vec<(i64, Key, StrId)>,
+    paired: Vec<AsyncOp>,
+}
+
+impl AsyncOps {
+    pub fn begin(&mut self, key: Key, name: StrId, lane: usize, span: Span) {
+        self.open.entry(key).or_default().push(AsyncOp { lane, span, name });
+    }
+
+    pub fn end(&mut self, key: Key, name: StrId, time: i64) {
+        if !self.close(key, name, time) {
+            self.early_ends.push((time, key, name));
+        }
+    }
+
+    /// The paired operations, and the number of begins and ends left over.
+    pub fn finish(mut self) -> (Vec<AsyncOp>, u64) {
+        let mut ends = std::mem::take(&mut self.early_ends);
+        ends.sort_by_key(|&(time, ..)| time);
+        ends.retain(|&(time, key, name)| !self.close(key, name, time));
+        let unpaired = ends.len() + self.open.values().map(Vec::len).sum::<usize>();
+        (self.paired, unpaired as u64)
+    }
+
+    fn close(&mut self, key: Key, name: StrId, time: i64) -> bool {
+        let Some(open) = self.open.get_mut(&key) else { return false };
+        let fits = |op: &AsyncOp| op.span.start <= time && (name == op.name || name == StrId::EMPTY);
+        let Some(depth) = open.iter().rev().take(SEARCH_DEPTH).position(fits) else { return false };
+        let mut op = open.remove(open.len() - 1 - depth);
+        if open.is_empty() {
+            self.open.remove(&key);
+        }
+        op.span.end = time;
+        self.paired.push(op);
+        true
+    }
+}

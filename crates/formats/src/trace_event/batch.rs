@@ -1,0 +1,237 @@
+//! One chunk of the event array, parsed by one thread with no shared state.
+
+use memchr::memmem::Finder;
+use whyslow_model::{Wants, limits};
+
+use super::event::{Bytes, Event, Rare, Time};
+use super::keys::Keys;
+use super::producers;
+use super::trouble::{Cause, Trouble};
+use crate::json::{self, Stop, Strict, Unescaped, skip_space};
+
+/// After a fault, how far before it the search for the next event starts. An event that was cut and
+/// written over only shows as a fault some way into its successor.
+const LOOK_BACK_BYTES: usize = 512;
+
+/// An event that is worth collecting.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Parsed {
+    pub phase: u8,
+    /// A number from [`Batch::names`].
+    pub name: u32,
+    /// A number from [`Batch::lanes`].
+    pub lane: u32,
+    /// Where it starts in the chunk.
+    pub at: u32,
+    pub start: i64,
+    pub end: i64,
+    pub correlation: Option<u64>,
+    pub args: Bytes,
+    pub rare: Rare,
+}
+
+/// How a chunk ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// Between two events.
+    Consumed,
+    /// Inside the event that starts here.
+    Unfinished(usize),
+    /// Inside damage, with no sound event after it.
+    InDamage,
+    /// The array's closing bracket stands before this position.
+    Closed(usize),
+    /// At an event that nests too deeply.
+    TooDeep(usize),
+}
+
+/// A thread's tables, and the events of its latest chunk.
+pub(super) struct Batch<'a> {
+    wants: &'a Wants,
+    correlation_key: Finder<'static>,
+    /// (name, category, `args.detail` as a raw value).
+    pub names: Keys<3>,
+    /// (pid, tid).
+    pub lanes: Keys<2>,
+    pub events: Vec<Parsed>,
+    pub trouble: Trouble,
+    /// The latest time that any event mentions.
+    pub latest: Option<i64>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(wants: &'a Wants) -> Self {
+        Self {
+            wants,
+            correlation_key: Finder::new(b"\"correlation\""),
+            names: Keys::new(),
+            lanes: Keys::new(),
+            events: Vec::new(),
+            trouble: Trouble::default(),
+            latest: None,
+        }
+    }
+
+    /// Parses `chunk`, which starts between two events or, if `in_damage`, at no known place.
+    /// `is_last` says that no more text follows.
+    pub fn parse(&mut self, chunk: &[u8], in_damage: bool, is_last: bool) -> Outcome {
+        self.events.clear();
+        self.names.thin_out();
+        self.lanes.thin_out();
+        (self.trouble, self.latest) = Default::default();
+
+        let mut event = Event::default();
+        let mut next = if in_damage { next_event(chunk, 0) } else { Ok(0) };
+        loop {
+            let mut at = match next {
+                Ok(at) => at,
+                Err(outcome) => return outcome,
+            };
+            while let Some(b' ' | b'\n' | b'\r' | b'\t' | b',') = chunk.get(at) {
+                at += 1;
+            }
+            let parsed = match chunk.get(at) {
+                Some(b'{') => event.parse::<Strict>(chunk, at),
+                Some(b']') => return Outcome::Closed(at + 1),
+                Some(_) => Err(Stop::Invalid(at)),
+                None => return Outcome::Consumed,
+            };
+            next = match parsed {
+                Ok(end) => {
+                    self.keep(&event, chunk, at);
+                    Ok(end)
+                }
+                Err(stop) => self.recover(chunk, at, stop, is_last),
+            };
+        }
+    }
+
+    /// Deals with text at `at` that strict parsing stopped in. Returns where to go on.
+    #[cold]
+    fn recover(&mut self, chunk: &[u8], at: usize, stop: Stop, is_last: bool) -> Result<usize, Outcome> {
+        let fault = match stop {
+            Stop::TooDeep => return Err(Outcome::TooDeep(at)),
+            Stop::Incomplete if !is_last => return Err(Outcome::Unfinished(at)),
+            Stop::Incomplete => chunk.len(),
+            Stop::Invalid(fault) => fault,
+        };
+        if chunk[at] == b'{' {
+            let mut event = Event::default();
+            match event.parse::<Unescaped>(chunk, at) {
+                Ok(end) if is_sound(&event) => {
+                    // A damaged name is counted when it is first shared.
+                    if !json::is_damaged(event.name.of(chunk)) {
+                        self.trouble.at(Cause::UnescapedText, at as u64);
+                    }
+                    self.keep(&event, chunk, at);
+                    return Ok(end);
+                }
+                Err(Stop::Incomplete) if !is_last || stop == Stop::Incomplete => {
+                    return Err(Outcome::Unfinished(at));
+                }
+                _ => {}
+            }
+        }
+        self.trouble.at(Cause::Damaged, at as u64);
+        next_event(chunk, fault.saturating_sub(LOOK_BACK_BYTES).max(at + 1))
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, event: &Event, chunk: &[u8], at: usize) {
+        let (start, end) = match times(event) {
+            Ok(times) => times,
+            Err(cause) => {
+                if let (Cause::NoDuration | Cause::Untimed, Time::Is(time)) = (cause, event.time) {
+                    self.latest = self.latest.max(Some(time.min(limits::TIMESTAMP)));
+                }
+                return self.trouble.at(cause, at as u64);
+            }
+        };
+        if event.phase != b'M' {
+            self.latest = self.latest.max(Some(end));
+        }
+        let category = event.category.of(chunk);
+        let wanted = match event.phase {
+            b's' | b't' | b'f' => self.wants.links && !producers::repeats_correlation(category),
+            b'i' | b'I' | b'R' | b'n' | b'T' | b'p' => self.wants.instants,
+            b'C' => self.wants.counters,
+            _ => true,
+        };
+        if !wanted {
+            return;
+        }
+        let args = event.args.of(chunk);
+        let correlated = self.wants.links && producers::has_correlation(category);
+        self.events.push(Parsed {
+            phase: event.phase,
+            name: self.names.number([event.name.of(chunk), category, detail(args)]),
+            lane: self.lanes.number([event.pid.of(chunk), event.tid.of(chunk)]),
+            at: at as u32,
+            start,
+            end,
+            correlation: if correlated { self.correlation(args) } else { None },
+            args: event.args,
+            rare: event.rare,
+        });
+    }
+
+    fn correlation(&self, args: &[u8]) -> Option<u64> {
+        let after_key = self.correlation_key.find(args)? + self.correlation_key.needle().len();
+        let value = args[after_key..].trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
+        let value = value.strip_prefix(b"\"").unwrap_or(value);
+        let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        str::from_utf8(&value[..digits]).ok()?.parse().ok()
+    }
+}
+
+/// The event's start and end, or why it is skipped.
+#[inline(always)]
+fn times(event: &Event) -> Result<(i64, i64), Cause> {
+    let duration = match (event.phase, event.duration) {
+        (b'X', Time::Is(duration @ 0..)) => duration,
+        (b'X', Time::Is(_)) => return Err(Cause::NegativeDuration),
+        (b'X', _) => return Err(Cause::NoDuration),
+        (b'M', _) => return Ok((0, 0)),
+        (b'B' | b'E' | b'b' | b'e' | b'n' | b'S' | b'T' | b'p' | b'F', _) => 0,
+        (b's' | b't' | b'f' | b'C' | b'i' | b'I' | b'R' | b'P', _) => 0,
+        (b'N' | b'O' | b'D' | b'V' | b'v' | b'c' | b'(' | b')' | b'=', _) => return Err(Cause::Untimed),
+        (0, _) if event.time == Time::Absent => return Err(Cause::NoPhase),
+        _ => return Err(Cause::UnknownPhase),
+    };
+    match event.time {
+        Time::Is(start)
+            if start >= -limits::TIMESTAMP && start.saturating_add(duration) <= limits::TIMESTAMP =>
+        {
+            Ok((start, start + duration))
+        }
+        _ => Err(Cause::NoTime),
+    }
+}
+
+/// The raw value of `args.detail`, which LLVM writes as the first argument.
+#[inline(always)]
+fn detail(args: &[u8]) -> &[u8] {
+    let is_first = args.get(skip_space(args, 1)..).is_some_and(|rest| rest.starts_with(b"\"detail\""));
+    if is_first { json::member(args, "detail").unwrap_or_default() } else { &[] }
+}
+
+/// Whether an object that was found by guessing is an event.
+fn is_sound(event: &Event) -> bool {
+    event.phase == b'M' || event.phase != 0 && event.time != Time::Absent
+}
+
+/// The start of the first sound event from `from`.
+fn next_event(chunk: &[u8], mut from: usize) -> Result<usize, Outcome> {
+    let mut event = Event::default();
+    while let Some(offset) = memchr::memchr(b'{', &chunk[from..]) {
+        let at = from + offset;
+        from = match event.parse::<Strict>(chunk, at) {
+            Ok(_) if is_sound(&event) => return Ok(at),
+            Ok(end) => end,
+            Err(Stop::Invalid(fault)) => fault.saturating_sub(LOOK_BACK_BYTES).max(at + 1),
+            Err(Stop::Incomplete) => return Ok(at),
+            Err(Stop::TooDeep) => return Err(Outcome::TooDeep(at)),
+        };
+    }
+    Err(Outcome::InDamage)
+}

@@ -1,0 +1,246 @@
+//! Parsed events, gathered in file order and filed by what they are.
+
+use whyslow_model::{
+    Error, ErrorKind, FrameId, Map, OrderedMap, OrderedSet, Result, Run, Span, StrId, Tag, TagId,
+    TrackBuilder, Wants, limits,
+};
+
+use super::async_ops::AsyncOps;
+use super::batch::{Batch, Parsed};
+use super::links::{Binding, FlowPoint};
+use super::samples::V8Chunks;
+use super::trouble::{Cause, Trouble};
+use crate::json;
+
+/// A span's identity as written. Until `finish` gives roles, a [`FrameId`] indexes these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Written {
+    pub name: StrId,
+    pub category: StrId,
+    pub detail: StrId,
+}
+
+/// A (pid, tid) pair, compared as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Lane {
+    pub pid: StrId,
+    pub tid: StrId,
+}
+
+/// An event's `id` and, unless that is global, its process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct EventId {
+    pub text: StrId,
+    pub pid: Option<StrId>,
+}
+
+pub(super) struct WrittenInstant {
+    pub time: i64,
+    pub written: FrameId,
+    pub lane: usize,
+    pub scope: u8,
+    pub tag: TagId,
+}
+
+#[derive(Default)]
+pub(super) struct Collector {
+    pub wants: Wants,
+    /// The run so far: its strings and tags.
+    pub run: Run,
+    pub written: OrderedSet<Written>,
+    pub lanes: OrderedMap<Lane, TrackBuilder>,
+    pub process_names: Map<StrId, StrId>,
+    pub thread_names: Map<Lane, StrId>,
+    pub async_ops: AsyncOps,
+    pub flow_points: Vec<FlowPoint>,
+    /// Samples by (pid, series name).
+    pub counters: OrderedMap<(StrId, StrId), Vec<(i64, f64)>>,
+    pub instants: Vec<WrittenInstant>,
+    pub v8: V8Chunks,
+    pub latest: Option<i64>,
+    pub trouble: Trouble,
+    events: usize,
+}
+
+impl Collector {
+    pub fn new(wants: Wants) -> Self {
+        Self { wants, ..Self::default() }
+    }
+
+    /// Adds the events that `batch` found in `chunk`, which starts at `offset` in the file.
+    pub fn add(&mut self, batch: &mut Batch<'_>, chunk: &[u8], offset: u64) -> Result<()> {
+        self.trouble.absorb(&mut batch.trouble, offset);
+        self.latest = self.latest.max(batch.latest);
+        self.events += batch.events.len();
+        if self.events > limits::SPANS {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("more events than the limit of {}", limits::SPANS),
+            ));
+        }
+        for event in &batch.events {
+            let byte = offset + u64::from(event.at);
+            let written = batch.names.shared(event.name, |parts| self.share_name(parts, byte))?;
+            let lane = batch.lanes.shared(event.lane, |parts| self.share_lane(parts, byte))?;
+            let (written, lane) = (FrameId::new(written as usize), lane as usize);
+            match event.phase {
+                b'X' | b'B' | b'E' => self.add_span(event, chunk, written, lane),
+                _ => self.add_other(event, chunk, written, lane, byte),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn lane(&self, index: usize) -> Lane {
+        *self.lanes.get_index(index).expect("lanes are never removed").0
+    }
+
+    #[inline(always)]
+    fn add_span(&mut self, event: &Parsed, chunk: &[u8], frame: FrameId, lane: usize) {
+        let tag = self.tag(event, chunk);
+        let builder = &mut self.lanes[lane];
+        match event.phase {
+            b'X' => builder.push(Span { start: event.start, end: event.end, frame, tag }),
+            b'B' => builder.begin(event.start, frame, tag),
+            _ => builder.end(event.start, tag),
+        }
+        if (event.rare.flow_in || event.rare.flow_out) && self.wants.links {
+            let flow = (StrId::EMPTY, StrId::EMPTY, self.event_id(event, chunk, lane, false));
+            let binding = Binding::Own(frame);
+            let (receives, sends) = (event.rare.flow_in, event.rare.flow_out);
+            self.flow_points.push(FlowPoint { flow, lane, time: event.start, binding, receives, sends });
+        }
+    }
+
+    fn add_other(&mut self, event: &Parsed, chunk: &[u8], frame: FrameId, lane: usize, byte: u64) {
+        let (written, args, time) = (self.written[frame.index()], event.args.of(chunk), event.start);
+        match event.phase {
+            b'M' => self.add_metadata(written.name, args, lane),
+            b'b' | b'S' | b'e' | b'F' => {
+                let key = (written.category, self.event_id(event, chunk, lane, true));
+                if matches!(event.phase, b'b' | b'S') {
+                    let span = Span { start: time, end: time, frame, tag: self.tag(event, chunk) };
+                    self.async_ops.begin(key, written.name, lane, span);
+                } else {
+                    self.async_ops.end(key, written.name, time);
+                }
+            }
+            b's' | b't' | b'f' => {
+                let flow = (written.category, written.name, self.event_id(event, chunk, lane, false));
+                let to_next = event.phase == b'f' && !event.rare.binds_enclosing;
+                let binding = if to_next { Binding::Next } else { Binding::Enclosing };
+                let (receives, sends) = (event.phase != b's', event.phase != b'f');
+                self.flow_points.push(FlowPoint { flow, lane, time, binding, receives, sends });
+            }
+            b'C' => self.add_counter(event, chunk, written.name, lane, byte),
+            b'P' => {
+                let id = self.event_id(event, chunk, lane, true);
+                if self.v8.add(id, lane, time, args).is_none() {
+                    self.trouble.at(Cause::UnreadableSamples, byte);
+                }
+            }
+            _ => {
+                let tag = self.tag(event, chunk);
+                self.instants.push(WrittenInstant {
+                    time,
+                    written: frame,
+                    lane,
+                    scope: event.rare.scope,
+                    tag,
+                });
+            }
+        }
+    }
+
+    fn add_metadata(&mut self, kind: StrId, args: &[u8], lane: usize) {
+        let Some(name) = json::member(args, "name") else { return };
+        let (lane, name) = (self.lane(lane), self.run.strings.intern(json::value_text(name).trim()));
+        match &self.run.strings[kind] {
+            "process_name" => self.process_names.insert(lane.pid, name),
+            "thread_name" => self.thread_names.insert(lane, name),
+            _ => None,
+        };
+    }
+
+    fn add_counter(&mut self, event: &Parsed, chunk: &[u8], name: StrId, lane: usize, byte: u64) {
+        let (pid, id) = (self.lane(lane).pid, json::unescape(event.rare.id.of(chunk)));
+        for (key, value) in json::members(event.args.of(chunk)) {
+            let Some(value) = json::value_text(value).parse().ok().filter(|value: &f64| value.is_finite())
+            else {
+                self.trouble.at(Cause::UnreadableCounter, byte);
+                continue;
+            };
+            let parts = [&self.run.strings[name], &id, &json::unescape(key)];
+            let series = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+            self.counters
+                .entry((pid, self.run.strings.intern(&series)))
+                .or_default()
+                .push((event.start, value));
+        }
+    }
+
+    #[inline(always)]
+    fn tag(&mut self, event: &Parsed, chunk: &[u8]) -> TagId {
+        if event.correlation.is_none() && self.wants.arguments.is_empty() {
+            return TagId::NONE;
+        }
+        let mut arguments = Vec::new();
+        for key in &self.wants.arguments {
+            // `data.url` is a key as it stands, or else a path into nested objects.
+            let args = event.args.of(chunk);
+            if let Some(value) =
+                json::member(args, key).or_else(|| key.split('.').try_fold(args, json::member))
+            {
+                arguments
+                    .push((self.run.strings.intern(key), self.run.strings.intern(&json::value_text(value))));
+            }
+        }
+        if event.correlation.is_none() && arguments.is_empty() {
+            return TagId::NONE;
+        }
+        self.run.timeline.add_tag(Tag { correlation: event.correlation, arguments: arguments.into() })
+    }
+
+    /// `local` says whether a plain `id` belongs to one process. `id2` says so itself.
+    fn event_id(&mut self, event: &Parsed, chunk: &[u8], lane: usize, mut local: bool) -> EventId {
+        let mut raw = event.rare.id.of(chunk);
+        if let Some((scope, id)) = json::members(raw).next().filter(|_| event.rare.id_is_object) {
+            (local, raw) = (scope == b"local", id);
+        }
+        EventId {
+            text: self.run.strings.intern(&json::value_text(raw)),
+            pid: local.then(|| self.lane(lane).pid),
+        }
+    }
+
+    #[cold]
+    fn share_name(&mut self, [name, category, detail]: [&[u8]; 3], byte: u64) -> Result<u32> {
+        let detail = detail.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or_default();
+        let (index, is_new) = {
+            let mut intern = |raw| self.intern(raw, byte);
+            let written =
+                Written { name: intern(name)?, category: intern(category)?, detail: intern(detail)? };
+            self.written.insert_full(written)
+        };
+        if is_new && json::is_damaged(name) {
+            self.trouble.at(Cause::UnescapedText, byte);
+        }
+        Ok(index as u32)
+    }
+
+    #[cold]
+    fn share_lane(&mut self, [pid, tid]: [&[u8]; 2], byte: u64) -> Result<u32> {
+        let lane = Lane { pid: self.intern(pid, byte)?, tid: self.intern(tid, byte)? };
+        let entry = self.lanes.entry(lane);
+        let index = entry.index();
+        entry.or_default();
+        Ok(index as u32)
+    }
+
+    fn intern(&mut self, raw: &[u8], byte: u64) -> Result<StrId> {
+        if raw.len() > limits::NAME_BYTES {
+            return Err(Error::too_large(format!("a name in the event at byte {byte}"), limits::NAME_BYTES));
+        }
+        Ok(self.run.strings.intern(&json::unescape(raw)))
+    }
+}

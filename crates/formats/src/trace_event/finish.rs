@@ -1,0 +1,170 @@
+//! Collected events made into a run: spans paired, sorted and given roles, and lanes named.
+
+use rayon::prelude::*;
+use whyslow_model::{
+    AsyncSpan, Counter, Error, Frame, FrameId, Instant, Job, LocationKind, OrderedSet, Result, Role, Run,
+    Span, Status, StrId, Track, TrackBuilder,
+};
+
+use super::collector::{Collector, Lane, Written};
+use super::envelope::Envelope;
+use super::links::{self, Binding};
+use super::places::Places;
+use super::producers::{self, LaneClass, Producer};
+use super::samples;
+use super::trouble::{Cause, Trouble};
+use crate::input::Context;
+use crate::json;
+
+pub(super) fn finish(collector: Collector, envelope: &Envelope, context: &mut Context) -> Result<Run> {
+    let Collector { wants, mut run, written, lanes, process_names, thread_names, mut trouble, .. } =
+        collector;
+    let (lanes, mut builders): (Vec<Lane>, Vec<TrackBuilder>) = lanes.into_iter().unzip();
+    let producer = Producer::detect(envelope, &written, &run.strings);
+    describe(&mut run, envelope, producer);
+    let frames = vec![[None; LaneClass::COUNT]; written.len()];
+    let mut meanings = Meanings { producer: (!wants.raw).then_some(producer), written, frames };
+    let mut places = Places::new(&run, lanes, process_names, thread_names);
+
+    let (async_ops, unpaired) = collector.async_ops.finish();
+    trouble.count(Cause::UnpairedAsync, unpaired);
+    for op in async_ops {
+        let frame = meanings.frame(&mut run, op.span.frame, LaneClass::Ordinary);
+        // clang writes headers as async pairs, though they nest on the compiler's thread.
+        if run.frames[frame].role == Role::Include {
+            builders[op.lane].push(op.span);
+            run.timeline.adopted_spans += 1;
+        } else {
+            let group = places.process_name(&mut run, places.lanes[op.lane].pid);
+            run.timeline.async_spans.push(AsyncSpan { span: Span { frame, ..op.span }, group });
+        }
+    }
+
+    let track_of = add_tracks(&mut run, builders, collector.latest, &mut meanings, &mut places, &mut trouble);
+    if wants.links {
+        let mut points = collector.flow_points;
+        for point in &mut points {
+            if let Binding::Own(frame) = &mut point.binding {
+                let class = places.class(&run, point.lane);
+                *frame = meanings.frame(&mut run, *frame, class);
+            }
+        }
+        run.timeline.links = links::links(&run, points, &track_of);
+    }
+    for ((pid, name), mut samples) in collector.counters {
+        samples.sort_by_key(|&(time, _)| time);
+        let group = places.process_name(&mut run, pid);
+        let (name, group) = (run.strings[name].to_owned(), run.strings[group].to_owned());
+        run.timeline.counters.push(Counter { name, group, samples });
+    }
+    for instant in collector.instants {
+        let frame = meanings.frame(&mut run, instant.written, LaneClass::Ordinary);
+        let process = places.process_name(&mut run, places.lanes[instant.lane].pid);
+        let group = if instant.scope == b'g' { StrId::EMPTY } else { process };
+        let location = places.locations[instant.lane].filter(|_| !matches!(instant.scope, b'g' | b'p'));
+        run.timeline.instants.push(Instant { time: instant.time, frame, tag: instant.tag, group, location });
+    }
+    for (lane, profile) in collector.v8.into_profiles() {
+        let location = places.locate(&mut run, lane, LocationKind::Thread);
+        trouble.count(Cause::UnreadableSamples, profile.add_to(&mut run, location, "js"));
+    }
+    if let (Some(frames), Some(samples)) = (envelope.member("stackFrames"), envelope.member("samples")) {
+        let dropped =
+            samples::add_stack_samples(&mut run, frames, samples, |run, tid| places.locate_tid(run, tid));
+        trouble.count(Cause::UnreadableSamples, dropped);
+    }
+
+    if collector.latest.is_none() && run.timeline.samples.is_empty() {
+        let cause = trouble.worst().map_or(String::new(), |worst| format!(": {worst}"));
+        return Err(Error::missing_data(format!("the trace holds no timed events{cause}")));
+    }
+    if trouble.lost_data() {
+        run.info.status = Status::CutShort;
+    }
+    trouble.report(context);
+    Ok(run)
+}
+
+/// Sorts each lane that has spans into a track. Returns the track of each lane.
+fn add_tracks(
+    run: &mut Run,
+    builders: Vec<TrackBuilder>,
+    latest: Option<i64>,
+    meanings: &mut Meanings,
+    places: &mut Places,
+    trouble: &mut Trouble,
+) -> Vec<Option<usize>> {
+    let sorted: Vec<_> = builders.into_par_iter().map(|builder| builder.finish(latest)).collect();
+    let mut track_of = vec![None; sorted.len()];
+    for (lane, (mut spans, repairs)) in sorted.into_iter().enumerate() {
+        trouble.count(Cause::Unclosed, repairs.unclosed);
+        trouble.count(Cause::StrayEnd, repairs.stray_ends);
+        if spans.is_empty() {
+            continue;
+        }
+        let class = places.class(run, lane);
+        for span in &mut spans {
+            span.frame = meanings.frame(run, span.frame, class);
+        }
+        let work = spans.iter().map(|span| &run.frames[span.frame]).find(|frame| !frame.role.is_overlay());
+        let kineto_device = meanings.producer.is_some_and(|producer| producer.is_kineto)
+            && work.is_some_and(|frame| {
+                producers::device_role(run.strings[frame.category].as_bytes()).is_some()
+            });
+        let on_device = kineto_device || matches!(class, LaneClass::Device | LaneClass::Collectives);
+        let location =
+            places.locate(run, lane, if on_device { LocationKind::Stream } else { LocationKind::Thread });
+        track_of[lane] = Some(run.timeline.tracks.len());
+        run.timeline.tracks.push(Track { location, spans });
+    }
+    let counted: Vec<bool> = run.frames.iter().map(|frame| !frame.role.is_overlay()).collect();
+    let overlaps = run
+        .timeline
+        .tracks
+        .par_iter()
+        .map(|track| track.partial_overlaps(|span| counted[span.frame.index()]));
+    trouble.count(Cause::PartialOverlap, overlaps.sum());
+    track_of
+}
+
+/// Fills in what the members around the events say of the run.
+fn describe(run: &mut Run, envelope: &Envelope, producer: Producer) {
+    fn number<T: std::str::FromStr>(raw: Option<&[u8]>) -> Option<T> {
+        json::value_text(raw?).parse().ok()
+    }
+    let microseconds =
+        number::<i64>(envelope.member("beginningOfTime")).and_then(|time| time.checked_mul(1000));
+    run.timeline.origin = number(envelope.member("baseTimeNanoseconds")).or(microseconds);
+
+    let job = envelope.member("distributedInfo").unwrap_or_default();
+    if let Some(rank) = number(json::member(job, "rank")) {
+        run.info.job = Some(Job::Rank { rank, size: number(json::member(job, "world_size")) });
+    } else if producer.is_llvm {
+        run.info.job = Some(Job::Piece("compilation"));
+    }
+    let first_device = envelope.member("deviceProperties").and_then(|list| list.get(1..)).unwrap_or_default();
+    if let Some(name) = json::member(first_device.trim_ascii_start(), "name").filter(|name| name != b"\"\"") {
+        run.info.attributes.insert("device".to_owned(), json::value_text(name).into_owned());
+    }
+}
+
+/// The frame that each written identity becomes, on each class of lane.
+struct Meanings {
+    /// `None` takes spans as written.
+    producer: Option<Producer>,
+    written: OrderedSet<Written>,
+    frames: Vec<[Option<FrameId>; LaneClass::COUNT]>,
+}
+
+impl Meanings {
+    #[inline]
+    fn frame(&mut self, run: &mut Run, written: FrameId, class: LaneClass) -> FrameId {
+        *self.frames[written.index()][class as usize].get_or_insert_with(|| {
+            let written = self.written[written.index()];
+            run.frames.intern(match self.producer {
+                Some(producer) => producer.frame(written, class, &mut run.strings),
+                None => Frame { category: written.category, ..Frame::named(written.name) },
+            })
+        })
+    }
+}

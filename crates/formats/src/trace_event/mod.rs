@@ -1,0 +1,57 @@
+//! Chrome's Trace Event JSON, as PyTorch, clang, Bazel, Chrome, Node and many others write it.
+//!
+//! `envelope` finds the event array and `pipeline` cuts it into chunks. Threads parse the chunks
+//! (`batch`, `event`) and take turns to add them, in file order, to one `collector`. `finish` then
+//! sorts the spans, and `producers` says what each of them means.
+
+mod async_ops;
+mod batch;
+mod collector;
+mod envelope;
+mod event;
+mod finish;
+mod keys;
+mod links;
+mod pipeline;
+mod places;
+mod producers;
+mod samples;
+#[cfg(test)]
+mod tests;
+mod trouble;
+
+use whyslow_model::{Result, Run};
+
+use crate::input::{Context, Source};
+use crate::json;
+use crate::registry::{Format, Reader};
+
+pub(crate) static FORMAT: Format = Format {
+    name: "trace-event",
+    description: "Chrome Trace Event JSON: PyTorch, clang -ftime-trace, Bazel, msprof, Chrome, Node, CMake, JAX",
+    reader: Reader::Stream { recognises, read },
+};
+
+/// Small enough to stay in a core's cache between reading and parsing.
+const CHUNK_BYTES: usize = 256 << 10;
+
+fn recognises(head: &[u8]) -> bool {
+    let Some(start) = json::document_start(head) else { return false };
+    let has = |key| json::has_key(&head[start..], key);
+    // The last two come before the events and can be longer than the head.
+    has("traceEvents")
+        || has("ph") && (has("ts") || has("pid"))
+        || has("schemaVersion") && (has("distributedInfo") || has("deviceProperties"))
+        || has("systemTraceEvents")
+}
+
+fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    Ok(vec![read_in_chunks(source, context, CHUNK_BYTES)?])
+}
+
+fn read_in_chunks(source: &mut Source, context: &mut Context, chunk_bytes: usize) -> Result<Run> {
+    let (mut envelope, first_bytes) = envelope::Envelope::open(source)?;
+    let (mut collector, ending) = pipeline::collect(source, first_bytes, context, chunk_bytes)?;
+    envelope.close(ending, &mut collector.trouble)?;
+    finish::finish(collector, &envelope, context)
+}

@@ -1,0 +1,107 @@
+//! What ran: a function, operator, kernel, loop or build step.
+
+use std::ops::Index;
+
+use crate::{OrderedSet, StrId};
+
+crate::id! {
+    /// A frame in [`Frames`].
+    FrameId
+}
+
+/// What a frame's time means. Readers assign roles, so analyses need not know the format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// Computation, or anything not known to be something else.
+    #[default]
+    Work,
+    /// Repeats or summarises time that other spans hold. Never counted.
+    Overlay,
+    /// An overlay by which the producer marks its own critical path.
+    CriticalPath,
+    /// Blocked or asleep.
+    Wait,
+    /// Communication between ranks.
+    Comm,
+    /// A host call into a device's runtime, such as one that starts a kernel.
+    Launch,
+    /// A copy or fill of device memory.
+    Copy,
+    /// One iteration of the program's main loop.
+    Step,
+    /// A unit of a task graph.
+    Task,
+    /// Loading the input of a step.
+    Input,
+    /// A compiler reading the header that [`Frame::file`] names.
+    Include,
+}
+
+impl Role {
+    /// Whether other spans hold this time already.
+    pub fn is_overlay(self) -> bool {
+        matches!(self, Self::Overlay | Self::CriticalPath)
+    }
+}
+
+/// The construct that a frame stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum FrameKind {
+    /// A called function or a named region.
+    #[default]
+    Function,
+    /// A function that the compiler inlined.
+    Inlined,
+}
+
+/// A named piece of code. Fields that the source lacks are empty or zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// The name as the source wrote it: `ProfilerStep#7`, `Source`.
+    pub name: StrId,
+    /// The name that results show and group by: `ProfilerStep`, `Source vector`.
+    pub label: StrId,
+    /// The producer's own classification.
+    pub category: StrId,
+    /// The executable or library.
+    pub module: StrId,
+    /// The source file.
+    pub file: StrId,
+    /// The line in `file`, from 1.
+    pub line: u32,
+    /// The construct.
+    pub kind: FrameKind,
+    /// What its time means.
+    pub role: Role,
+}
+
+impl Frame {
+    /// A function of which only the name is known.
+    pub fn named(name: StrId) -> Self {
+        Self { name, label: name, ..Self::default() }
+    }
+}
+
+/// Each distinct frame, stored once.
+#[derive(Clone, Debug, Default)]
+pub struct Frames(OrderedSet<Frame>);
+
+impl Frames {
+    /// The id of `frame`, which is added if new.
+    pub fn intern(&mut self, frame: Frame) -> FrameId {
+        FrameId::new(self.0.insert_full(frame).0)
+    }
+
+    /// All frames, in order of id.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Frame> {
+        self.0.iter()
+    }
+}
+
+impl Index<FrameId> for Frames {
+    type Output = Frame;
+
+    fn index(&self, id: FrameId) -> &Frame {
+        &self.0[id.index()]
+    }
+}

@@ -1,0 +1,69 @@
+//! The data that every reader fills and every analysis reads. No I/O happens here.
+//!
+//! Internal to `whyslow`: nothing in this crate is stable unless that crate re-exports it.
+
+mod diagnostic;
+mod error;
+mod frame;
+pub mod limits;
+mod location;
+mod metric;
+mod profile;
+mod reduce;
+mod report;
+mod run;
+mod series;
+mod strings;
+mod timeline;
+mod unit;
+mod wants;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use error::{Error, ErrorKind, Result};
+pub use frame::{Frame, FrameId, FrameKind, Frames, Role};
+pub use location::{Location, LocationId, LocationKind};
+pub use metric::{Better, Metric, MetricId};
+pub use profile::{PathId, Paths, Profile, Value};
+pub use reduce::CallTree;
+pub use report::{Cell, Column, Evidence, Finding, Report, Table};
+pub use run::{Clock, Job, Parameter, Parameters, Run, RunInfo, Status};
+pub use series::{Observed, Series};
+pub use strings::{StrId, Strings};
+pub use timeline::{
+    Arguments, AsyncSpan, Counter, Instant, Interval, IntervalSet, Link, LinkKind, Nested, Sample, Span,
+    SpanRef, Tag, TagId, Timeline, Track, TrackBuilder, TrackRepairs,
+};
+pub use unit::{Unit, counted, percent};
+pub use wants::Wants;
+
+/// A hash map with a hasher that is fast on short keys.
+pub type Map<K, V> = foldhash::HashMap<K, V>;
+/// A hash map that iterates in insertion order, which keeps results deterministic.
+pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+/// A hash set that iterates in insertion order.
+pub type OrderedSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+
+/// Declares a 32-bit index into one table.
+#[macro_export]
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $name {
+            /// The id of the row at `index`.
+            #[inline]
+            pub fn new(index: usize) -> Self {
+                debug_assert!(u32::try_from(index).is_ok());
+                Self(index as u32)
+            }
+
+            /// The row's position in its table.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}

@@ -1,0 +1,85 @@
+//! Values by call path and location.
+
+use crate::{FrameId, LocationId, MetricId, OrderedSet};
+
+crate::id! {
+    /// A call path in [`Paths`]. The default is the root.
+    PathId
+}
+
+impl PathId {
+    /// The empty path, above all outermost frames.
+    pub const ROOT: Self = Self(0);
+}
+
+/// A tree of call paths. A parent's id is below its children's, so one loop sums a tree of any depth.
+#[derive(Clone, Debug, Default)]
+pub struct Paths(OrderedSet<(PathId, FrameId)>);
+
+impl Paths {
+    /// The path that extends `parent` by `frame`, which is added if new.
+    pub fn child(&mut self, parent: PathId, frame: FrameId) -> PathId {
+        PathId::new(self.0.insert_full((parent, frame)).0 + 1)
+    }
+
+    /// The parent and last frame of `path`. The root has neither.
+    pub fn split(&self, path: PathId) -> Option<(PathId, FrameId)> {
+        Some(self.0[path.index().checked_sub(1)?])
+    }
+
+    /// The number of paths, the root included.
+    pub fn count(&self) -> usize {
+        self.0.len() + 1
+    }
+
+    /// Every path but the root as (path, parent, frame), parents first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (PathId, PathId, FrameId)> {
+        self.0.iter().enumerate().map(|(index, &(parent, frame))| (PathId::new(index + 1), parent, frame))
+    }
+
+    /// Turns self values, indexed by path, into inclusive ones.
+    pub fn accumulate(&self, values: &mut [f64]) {
+        for (path, parent, _) in self.iter().rev() {
+            values[parent.index()] += values[path.index()];
+        }
+    }
+}
+
+/// A self value: what was spent in a path itself, and not in the paths below it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Value {
+    /// The call path.
+    pub path: PathId,
+    /// Where it was spent.
+    pub location: LocationId,
+    /// How much, in the metric's unit.
+    pub amount: f64,
+}
+
+/// A call tree with sparse self values. An absent value is zero, and repeated ones add up.
+#[derive(Debug, Default)]
+pub struct Profile {
+    /// The tree.
+    pub paths: Paths,
+    values: Vec<Vec<Value>>,
+}
+
+impl Profile {
+    /// The values of `metric`.
+    pub fn values(&self, metric: MetricId) -> &[Value] {
+        self.values.get(metric.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The values of `metric`, to add to.
+    pub fn values_mut(&mut self, metric: MetricId) -> &mut Vec<Value> {
+        if self.values.len() <= metric.index() {
+            self.values.resize_with(metric.index() + 1, Vec::new);
+        }
+        &mut self.values[metric.index()]
+    }
+
+    /// The metrics that have values.
+    pub fn metrics(&self) -> impl Iterator<Item = MetricId> {
+        (0..self.values.len()).filter(|&index| !self.values[index].is_empty()).map(MetricId::new)
+    }
+}

@@ -1,0 +1,103 @@
+//! Richer data reduced to poorer: spans or samples to a call tree.
+
+use std::borrow::Cow;
+
+use crate::{Error, Interval, Metric, MetricId, Nested, PathId, Paths, Result, Run, Track, Value};
+
+/// One metric of a run by call path, whether the run holds spans, samples or a profile.
+#[derive(Debug)]
+pub struct CallTree<'a> {
+    /// The tree. Its frames are those of the run.
+    pub paths: Cow<'a, Paths>,
+    /// The self values.
+    pub values: Cow<'a, [Value]>,
+    /// The spans, calls or samples behind the values, if the source counts them.
+    pub counts: Option<Cow<'a, [Value]>>,
+}
+
+impl Run {
+    /// The metrics that have a call tree, the default first. The time of spans has no id.
+    pub fn tree_metrics(&self) -> Vec<(Option<MetricId>, Metric)> {
+        let time = Metric::new("time", self.info.clock.unit());
+        let spans = (!self.timeline.tracks.is_empty()).then_some((None, time));
+        let profiled = self.profile.metrics().map(|id| (Some(id), self.metrics[id.index()].clone()));
+        spans.into_iter().chain(profiled).collect()
+    }
+
+    /// The tree metric called `name`, in any letter case, or else the only one that starts so.
+    /// Without a name, the default.
+    pub fn tree_metric(&self, name: Option<&str>) -> Option<(Option<MetricId>, Metric)> {
+        let mut metrics = self.tree_metrics();
+        let Some(name) = name.map(str::to_lowercase) else { return metrics.into_iter().next() };
+        if let Some(exact) = metrics.iter().position(|(_, metric)| metric.name.to_lowercase() == name) {
+            return Some(metrics.swap_remove(exact));
+        }
+        metrics.retain(|(_, metric)| metric.name.to_lowercase().starts_with(&name));
+        metrics.pop().filter(|_| metrics.is_empty())
+    }
+
+    /// The spans of `track` that are not overlays, cut to `range` and nested.
+    pub fn nest(&self, track: &Track, range: Interval) -> Vec<Nested> {
+        track.nest(range, |span| !self.frames[span.frame].role.is_overlay())
+    }
+
+    /// The call tree of a metric from [`Self::tree_metrics`], within `range` if there is one.
+    pub fn call_tree(&self, metric: Option<MetricId>, range: Option<Interval>) -> Result<CallTree<'_>> {
+        match (metric, range) {
+            (None, range) => Ok(self.tree_of_spans(range.unwrap_or(Interval::ALL))),
+            (Some(metric), Some(range)) => self.tree_of_samples(metric, range),
+            (Some(metric), None) => {
+                let counts = self.metrics[metric.index()].counted_by;
+                Ok(CallTree {
+                    paths: Cow::Borrowed(&self.profile.paths),
+                    values: self.profile.values(metric).into(),
+                    counts: counts.map(|counts| self.profile.values(counts).into()),
+                })
+            }
+        }
+    }
+
+    fn tree_of_spans(&self, range: Interval) -> CallTree<'_> {
+        let mut paths = Paths::default();
+        let (mut values, mut counts) = (Vec::<Value>::new(), Vec::<Value>::new());
+        // Each path's latest row in `values`, so that a track has one row per path.
+        let mut rows: Vec<usize> = Vec::new();
+        for track in &self.timeline.tracks {
+            let first_row = values.len();
+            let nested = self.nest(track, range);
+            let mut path_of = Vec::with_capacity(nested.len());
+            for span in &nested {
+                let parent = span.parent().map_or(PathId::ROOT, |parent| path_of[parent]);
+                let path = paths.child(parent, track.spans[span.index()].frame);
+                path_of.push(path);
+                rows.resize(paths.count(), usize::MAX);
+                let row = &mut rows[path.index()];
+                if !(first_row..values.len()).contains(row) {
+                    *row = values.len();
+                    let zero = Value { path, location: track.location, amount: 0.0 };
+                    values.push(zero);
+                    counts.push(zero);
+                }
+                values[*row].amount += span.self_time as f64;
+                counts[*row].amount += 1.0;
+            }
+        }
+        CallTree { paths: Cow::Owned(paths), values: values.into(), counts: Some(counts.into()) }
+    }
+
+    fn tree_of_samples(&self, metric: MetricId, range: Interval) -> Result<CallTree<'_>> {
+        let mut samples = self.timeline.samples.iter().filter(|sample| sample.metric == metric).peekable();
+        if samples.peek().is_none() {
+            let name = &self.metrics[metric.index()].name;
+            return Err(Error::missing_data(format!("--range needs timestamps, and {name} has none here")));
+        }
+        let values: Vec<Value> =
+            samples.filter(|sample| range.contains(sample.time)).map(|sample| sample.value).collect();
+        let counts = values.iter().map(|&value| Value { amount: 1.0, ..value }).collect();
+        Ok(CallTree {
+            paths: Cow::Borrowed(&self.profile.paths),
+            values: values.into(),
+            counts: Some(counts),
+        })
+    }
+}

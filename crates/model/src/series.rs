@@ -1,0 +1,38 @@
+//! Whole-program results, such as those of benchmarks and simulations.
+
+use crate::{MetricId, Parameters};
+
+/// One metric of one benchmark, over its repetitions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    /// The benchmark, as it is matched between runs.
+    pub name: String,
+    /// The benchmark without its parameter values, where `name` holds them: `Sort` for `Sort/n=8`.
+    pub family: Option<String>,
+    /// Its own parameters, beside those of the run.
+    pub parameters: Parameters,
+    /// What was measured.
+    pub metric: MetricId,
+    /// What came out.
+    pub observed: Observed,
+}
+
+/// The outcome of measuring something. A missing value is never a zero.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Observed {
+    /// One finite value per repetition, at least one.
+    Samples(Vec<f64>),
+    /// All that the source kept of its repetitions.
+    Summary {
+        /// The number of repetitions, if stated.
+        n: Option<u64>,
+        /// Their mean.
+        mean: f64,
+        /// Their sample standard deviation, if stated.
+        deviation: Option<f64>,
+    },
+    /// Not measured, with the reason: skipped, not counted, not supported.
+    Missing(String),
+    /// The benchmark failed, with the reason.
+    Failed(String),
+}

@@ -1,0 +1,96 @@
+//! Whole spans and begin/end events, in any order, made into a track.
+
+use std::cmp::Reverse;
+
+use super::{Span, TagId};
+use crate::FrameId;
+
+/// Marks a span whose end event has not been paired yet.
+const OPEN: i64 = i64::MIN;
+
+/// What [`TrackBuilder::finish`] had to decide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TrackRepairs {
+    /// Begins with no end.
+    pub unclosed: u64,
+    /// Ends with no begin. They are ignored.
+    pub stray_ends: u64,
+}
+
+#[derive(Debug)]
+struct End {
+    time: i64,
+    /// The number of spans written before it, which orders it among begins at the same time.
+    position: u32,
+    tag: TagId,
+}
+
+/// Collects the events of one location.
+#[derive(Debug, Default)]
+pub struct TrackBuilder {
+    spans: Vec<Span>,
+    ends: Vec<End>,
+}
+
+impl TrackBuilder {
+    /// Adds a whole span.
+    #[inline]
+    pub fn push(&mut self, span: Span) {
+        self.spans.push(span);
+    }
+
+    /// Opens a span.
+    pub fn begin(&mut self, time: i64, frame: FrameId, tag: TagId) {
+        self.spans.push(Span { start: time, end: OPEN, frame, tag });
+    }
+
+    /// Closes the innermost span that is open at `time`, which takes `tag` if it has none.
+    pub fn end(&mut self, time: i64, tag: TagId) {
+        self.ends.push(End { time, position: self.spans.len() as u32, tag });
+    }
+
+    /// Pairs begins with ends, then puts the spans in the order of a [`super::Track`].
+    /// A span that never ends is closed at `close_at` or, without that, dropped.
+    pub fn finish(mut self, close_at: Option<i64>) -> (Vec<Span>, TrackRepairs) {
+        let stray_ends = self.pair();
+        let mut unclosed = 0;
+        self.spans.retain_mut(|span| {
+            if span.end == OPEN {
+                unclosed += 1;
+                span.end = close_at.map_or(OPEN, |time| time.max(span.start));
+            }
+            span.end != OPEN
+        });
+        self.spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        (self.spans, TrackRepairs { unclosed, stray_ends })
+    }
+
+    fn pair(&mut self) -> u64 {
+        let mut ends = std::mem::take(&mut self.ends);
+        if ends.is_empty() {
+            return 0;
+        }
+        let spans = &mut self.spans;
+        let mut begins: Vec<u32> =
+            (0..spans.len() as u32).filter(|&index| spans[index as usize].end == OPEN).collect();
+        begins.sort_by_key(|&index| spans[index as usize].start);
+        ends.sort_by_key(|end| end.time);
+
+        let mut begins = begins.into_iter().peekable();
+        let (mut open, mut stray) = (Vec::new(), 0);
+        for end in ends {
+            let precedes = |&index: &u32| (spans[index as usize].start, index) < (end.time, end.position);
+            open.extend(std::iter::from_fn(|| begins.next_if(precedes)));
+            let Some(index) = open.pop() else {
+                stray += 1;
+                continue;
+            };
+            let span = &mut spans[index as usize];
+            span.end = end.time;
+            if span.tag == TagId::NONE {
+                span.tag = end.tag;
+            }
+        }
+        stray
+    }
+}

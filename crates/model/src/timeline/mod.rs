@@ -1,0 +1,183 @@
+//! What happened when. Timestamps are integers in the unit of the run's [`crate::Clock`].
+
+mod builder;
+mod interval;
+mod nesting;
+mod tag;
+
+pub use builder::{TrackBuilder, TrackRepairs};
+pub use interval::{Interval, IntervalSet};
+pub use nesting::Nested;
+pub use tag::{Arguments, Tag, TagId};
+
+use crate::{FrameId, LocationId, MetricId, StrId, Value};
+
+/// A stretch of time in one frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// Its first instant.
+    pub start: i64,
+    /// The instant after its last. Never before `start`.
+    pub end: i64,
+    /// What ran.
+    pub frame: FrameId,
+    /// What else is known of it.
+    pub tag: TagId,
+}
+
+impl Span {
+    /// The time it covers.
+    pub fn interval(&self) -> Interval {
+        Interval { start: self.start, end: self.end }
+    }
+
+    /// Its length.
+    pub fn duration(&self) -> i64 {
+        self.end - self.start
+    }
+}
+
+/// The spans of one location, ordered by start, longer first, then as written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Track {
+    /// Where they ran.
+    pub location: LocationId,
+    /// At least one span.
+    pub spans: Vec<Span>,
+}
+
+/// The position of a span in a [`Timeline`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpanRef {
+    /// An index into [`Timeline::tracks`].
+    pub track: u32,
+    /// An index into [`Track::spans`].
+    pub index: u32,
+}
+
+impl SpanRef {
+    /// The span at `index` of the track at `track`.
+    pub fn new(track: usize, index: usize) -> Self {
+        Self { track: track as u32, index: index as u32 }
+    }
+}
+
+/// Why one span follows from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    /// A host call started device work.
+    Launch,
+    /// The later span needed the earlier one.
+    Dependency,
+    /// The earlier span sent what the later one received.
+    Message,
+}
+
+/// An arrow from a cause to its effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The cause.
+    pub from: SpanRef,
+    /// The effect.
+    pub to: SpanRef,
+    /// Why.
+    pub kind: LinkKind,
+}
+
+/// An operation that belongs to no thread and may overlap others freely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AsyncSpan {
+    /// Its time and frame.
+    pub span: Span,
+    /// The name of its process.
+    pub group: StrId,
+}
+
+/// Something that happened at one instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instant {
+    /// When.
+    pub time: i64,
+    /// What.
+    pub frame: FrameId,
+    /// What else is known of it.
+    pub tag: TagId,
+    /// The name of its process. Empty if it concerns the whole run.
+    pub group: StrId,
+    /// Its thread, if it concerns just one and that one has spans.
+    pub location: Option<LocationId>,
+}
+
+/// A value that changes over time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Counter {
+    /// What it counts.
+    pub name: String,
+    /// The name of its process or machine.
+    pub group: String,
+    /// (time, value), ordered by time.
+    pub samples: Vec<(i64, f64)>,
+}
+
+/// One stack sample. [`crate::Run::profile`] holds the sums of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    /// When it was taken.
+    pub time: i64,
+    /// What it weighs.
+    pub metric: MetricId,
+    /// Its stack, location and weight.
+    pub value: Value,
+}
+
+/// The timed part of a run.
+#[derive(Debug, Default)]
+pub struct Timeline {
+    /// The spans, by location.
+    pub tracks: Vec<Track>,
+    /// How many of the spans in `tracks` the source wrote as async operations.
+    pub adopted_spans: usize,
+    /// Operations outside any track.
+    pub async_spans: Vec<AsyncSpan>,
+    /// What [`TagId`]s refer to.
+    pub tags: Vec<Tag>,
+    /// Arrows between spans, if wanted.
+    pub links: Vec<Link>,
+    /// Counters, if wanted.
+    pub counters: Vec<Counter>,
+    /// Instants, if wanted.
+    pub instants: Vec<Instant>,
+    /// Stack samples.
+    pub samples: Vec<Sample>,
+    /// The time since 1970 of timestamp 0, in nanoseconds, if stated.
+    pub origin: Option<i64>,
+}
+
+impl Timeline {
+    /// The span at `at`.
+    pub fn span(&self, at: SpanRef) -> &Span {
+        &self.tracks[at.track as usize].spans[at.index as usize]
+    }
+
+    /// Every span of every track, with its position.
+    pub fn spans(&self) -> impl Iterator<Item = (SpanRef, &Span)> {
+        self.tracks.iter().enumerate().flat_map(|(track, Track { spans, .. })| {
+            spans.iter().enumerate().map(move |(index, span)| (SpanRef::new(track, index), span))
+        })
+    }
+
+    /// The number of spans that the source wrote on its threads.
+    pub fn span_count(&self) -> usize {
+        self.tracks.iter().map(|track| track.spans.len()).sum::<usize>() - self.adopted_spans
+    }
+
+    /// From the first start to the last end of the spans or, without any, of the samples.
+    pub fn extent(&self) -> Option<Interval> {
+        let of_samples = || {
+            let instants =
+                self.samples.iter().map(|sample| Interval { start: sample.time, end: sample.time });
+            instants.reduce(Interval::hull)
+        };
+        self.spans().map(|(_, span)| span.interval()).reduce(Interval::hull).or_else(of_samples)
+    }
+}

@@ -1,0 +1,142 @@
+//! Parents and self times, from times alone.
+//!
+//! Each instant belongs to the last span, in track order, that covers it. A span that starts inside
+//! another and ends after it is therefore its sibling, and owns the time they share.
+
+use super::{Interval, Span, Track};
+
+const NO_PARENT: u32 = u32::MAX;
+
+/// A span's place among the others of its track.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Nested {
+    index: u32,
+    parent: u32,
+    /// The time that it owns.
+    pub self_time: i64,
+}
+
+impl Nested {
+    /// Its index into [`Track::spans`].
+    pub fn index(&self) -> usize {
+        self.index as usize
+    }
+
+    /// The position, in the same list, of the innermost span that holds it whole.
+    pub fn parent(&self) -> Option<usize> {
+        (self.parent != NO_PARENT).then_some(self.parent as usize)
+    }
+}
+
+impl Track {
+    /// Nests the spans that pass `keep` and lie in `range`, counting only their time in `range`.
+    pub fn nest(&self, range: Interval, keep: impl Fn(&Span) -> bool) -> Vec<Nested> {
+        self.sweep(range, keep, |_, _| {})
+    }
+
+    /// As [`Self::nest`], also calling `owns` in time order with each stretch of self time and its
+    /// owner's position in the result.
+    pub fn sweep(
+        &self,
+        range: Interval,
+        keep: impl Fn(&Span) -> bool,
+        mut owns: impl FnMut(usize, Interval),
+    ) -> Vec<Nested> {
+        let spans = &self.spans[..self.spans.partition_point(|span| span.start < range.end)];
+        let mut nested: Vec<Nested> = Vec::with_capacity(spans.len());
+        // (position in `nested`, end), innermost last.
+        let mut open: Vec<(u32, i64)> = Vec::new();
+        let mut now = range.start;
+        let mut advance = |nested: &mut [Nested], owner: Option<u32>, until: i64| {
+            let stretch = Interval { start: now, end: until.min(range.end) };
+            if stretch.start < stretch.end {
+                now = stretch.end;
+                if let Some(owner) = owner {
+                    nested[owner as usize].self_time += stretch.duration();
+                    owns(owner as usize, stretch);
+                }
+            }
+        };
+        for (index, span) in spans.iter().enumerate() {
+            if span.interval().within(range).is_none() || !keep(span) {
+                continue;
+            }
+            while let Some((owner, end)) = open.pop_if(|&mut (_, end)| end <= span.start || end < span.end) {
+                advance(&mut nested, Some(owner), end.min(span.start));
+            }
+            let parent = open.last().map(|&(owner, _)| owner);
+            advance(&mut nested, parent, span.start);
+            open.push((nested.len() as u32, span.end));
+            nested.push(Nested { index: index as u32, parent: parent.unwrap_or(NO_PARENT), self_time: 0 });
+        }
+        for (owner, end) in open.into_iter().rev() {
+            advance(&mut nested, Some(owner), end);
+        }
+        nested
+    }
+
+    /// The number of spans that start inside an earlier one and end after it, among those that pass `keep`.
+    pub fn partial_overlaps(&self, keep: impl Fn(&Span) -> bool) -> u64 {
+        let mut ends = std::collections::BinaryHeap::<std::cmp::Reverse<i64>>::new();
+        let mut count = 0;
+        for span in self.spans.iter().filter(|span| keep(span)) {
+            while ends.peek().is_some_and(|earliest| earliest.0 <= span.start) {
+                ends.pop();
+            }
+            count += u64::from(ends.peek().is_some_and(|earliest| earliest.0 < span.end));
+            ends.push(std::cmp::Reverse(span.end));
+        }
+        count
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{FrameId, LocationId, TagId, TrackBuilder};
+
+    fn track(times: impl IntoIterator<Item = (i64, i64)>) -> Track {
+        let mut builder = TrackBuilder::default();
+        for (start, end) in times {
+            builder.push(Span { start, end, frame: FrameId::default(), tag: TagId::NONE });
+        }
+        Track { location: LocationId::default(), spans: builder.finish(None).0 }
+    }
+
+    #[test]
+    fn an_empty_span_is_a_child_at_a_start_and_a_sibling_at_an_end() {
+        let nested = track([(0, 0), (0, 10), (10, 10)]).nest(Interval::ALL, |_| true);
+        assert_eq!(nested.iter().map(Nested::parent).collect::<Vec<_>>(), [None, Some(0), None]);
+    }
+
+    #[test]
+    fn self_times_and_overlaps_match_a_count_by_instant() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let starts: Vec<i64> = (0..random.usize(1..9)).map(|_| random.i64(0..30)).collect();
+            let track = track(starts.into_iter().map(|start| (start, start + random.i64(0..15))));
+            let spans = &track.spans;
+            let range = Interval { start: random.i64(-5..20), end: random.i64(20..50) };
+
+            let mut expected = vec![0; spans.len()];
+            for time in range.start..range.end {
+                if let Some(owner) = spans.iter().rposition(|span| span.interval().contains(time)) {
+                    expected[owner] += 1;
+                }
+            }
+            let mut actual = vec![0; spans.len()];
+            for span in track.nest(range, |_| true) {
+                actual[span.index()] = span.self_time;
+            }
+            assert_eq!(actual, expected, "{spans:?} in {range:?}");
+
+            let crosses = |later: usize| {
+                spans[..later]
+                    .iter()
+                    .any(|first| spans[later].start < first.end && first.end < spans[later].end)
+            };
+            let overlaps = (0..spans.len()).filter(|&later| crosses(later)).count();
+            assert_eq!(track.partial_overlaps(|_| true), overlaps as u64);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What an analysis asks of readers.
+
+/// The optional parts of a run that an analysis will look at. Readers skip the others, which is
+/// where much of their speed comes from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Wants {
+    /// Spans exactly as written: no roles, no labels, nothing moved between tracks.
+    pub raw: bool,
+    /// [`crate::Timeline::links`].
+    pub links: bool,
+    /// [`crate::Timeline::counters`].
+    pub counters: bool,
+    /// [`crate::Timeline::instants`].
+    pub instants: bool,
+    /// [`crate::Timeline::samples`], from formats where they only repeat the profile with times.
+    pub samples: bool,
+    /// The span arguments to keep, by key.
+    pub arguments: Vec<String>,
+    /// The metrics that the user named, for formats that hold too many to keep them all.
+    pub metrics: Vec<String>,
+}
+
+impl Wants {
+    /// What either of two analyses wants.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        let join = |mut names: Vec<String>, more: Vec<String>| {
+            names.extend(more);
+            names.sort();
+            names.dedup();
+            names
+        };
+        Self {
+            raw: self.raw && other.raw,
+            links: self.links || other.links,
+            counters: self.counters || other.counters,
+            instants: self.instants || other.instants,
+            samples: self.samples || other.samples,
+            arguments: join(self.arguments, other.arguments),
+            metrics: join(self.metrics, other.metrics),
+        }
+    }
+}

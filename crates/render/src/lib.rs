@@ -1,0 +1,72 @@
+//! A report as text, JSON, CSV or Markdown.
+//!
+//! Internal to `whyslow`: nothing in this crate is stable unless that crate re-exports it.
+
+mod cells;
+mod csv;
+mod json;
+mod markdown;
+mod text;
+
+use std::io::Write;
+
+use whyslow_model::{Error, Report, Result};
+
+pub use cells::printable;
+pub use text::diagnostic_line;
+
+/// How a report is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutputFormat {
+    /// For a terminal. Diagnostics are left to the caller.
+    #[default]
+    Text,
+    /// The whole report, in base units.
+    Json,
+    /// One table, in base units.
+    Csv,
+    /// For a pull request or an issue.
+    Markdown,
+}
+
+/// The options of [`render`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RenderOptions {
+    /// The format.
+    pub format: OutputFormat,
+    /// Writes only this table. Without it, CSV holds the main table. `findings` counts as a table.
+    pub table: Option<String>,
+    /// The columns that text may fill. Without it, nothing is wrapped or shortened.
+    pub width: Option<usize>,
+    /// Whether text is styled with terminal codes.
+    pub colour: bool,
+}
+
+/// Writes `report` to `out`. No control character of the input reaches the output unescaped.
+pub fn render(report: &Report, options: &RenderOptions, out: &mut dyn Write) -> Result<()> {
+    let narrowed = options.table.as_ref().map(|name| only_table(report, name)).transpose()?;
+    let report = narrowed.as_ref().unwrap_or(report);
+    match options.format {
+        OutputFormat::Text => text::write(report, options, out),
+        OutputFormat::Json => json::write(report, out),
+        OutputFormat::Csv => csv::write(report, out),
+        OutputFormat::Markdown => markdown::write(report, out),
+    }?;
+    Ok(())
+}
+
+fn only_table(report: &Report, name: &str) -> Result<Report> {
+    let findings = || (name == "findings").then(|| cells::findings_table(report));
+    let Some(mut table) = report.table(name).cloned().or_else(findings) else {
+        let names: Vec<_> =
+            report.tables.iter().map(|table| table.name.as_str()).chain(["findings"]).collect();
+        return Err(Error::usage(format!("no table '{name}'; there are {}", names.join(", "))));
+    };
+    table.title.get_or_insert_with(|| name.to_owned());
+    let mut narrowed = Report::default();
+    (narrowed.command, narrowed.gate_failed) = (report.command, report.gate_failed);
+    (narrowed.diagnostics, narrowed.tables) = (report.diagnostics.clone(), vec![table]);
+    Ok(narrowed)
+}

@@ -1,0 +1,78 @@
+//! The flags that commands share.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Args;
+use whyslow::{Input, Inputs, Report, Result, Selection, TimeRange};
+
+use crate::presenter::Presenter;
+use crate::progress;
+
+/// The rows of a table in text, unless a command or `--top` says otherwise.
+pub const SCREEN_ROWS: usize = 20;
+
+/// The inputs of a command that needs at least one.
+#[derive(Args)]
+pub struct Paths {
+    /// Files, folders, - for standard input, or LABEL=PATH
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<OsString>,
+}
+
+/// How to read, what to look at, and how to write.
+#[derive(Args)]
+pub struct Shared {
+    /// Rows per table; 0 for all [default: a screenful as text, all as JSON or CSV]
+    #[arg(long, value_name = "N", help_heading = "Selection")]
+    top: Option<usize>,
+    /// The metric, where the input has several
+    #[arg(long, value_name = "NAME", help_heading = "Selection")]
+    metric: Option<String>,
+    /// Keep the names that match
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Selection")]
+    filter: Option<String>,
+    /// A stretch of the timeline, from its first span: 10ms..25ms, 1.5s.., or @TIMESTAMP..
+    #[arg(long, value_name = "START..END", help_heading = "Selection")]
+    range: Option<TimeRange>,
+
+    /// The input's format, instead of recognising it; `whyslow formats` lists them
+    #[arg(long, value_name = "FORMAT", help_heading = "Input")]
+    from: Option<String>,
+    /// Take parameters from each path, by named groups: 'n(?<n>\d+)'
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Input")]
+    param_from: Option<String>,
+    /// Threads to use [default: one per core]
+    #[arg(long, value_name = "N", help_heading = "Input")]
+    threads: Option<usize>,
+
+    #[command(flatten)]
+    pub presenter: Presenter,
+}
+
+impl Shared {
+    /// `screen_rows` is the default of `--top` where people read the output.
+    pub fn selection(&self, screen_rows: usize) -> Selection {
+        let mut selection = Selection::default();
+        selection.top = self.top.unwrap_or(if self.presenter.is_for_people() { screen_rows } else { 0 });
+        selection.metric.clone_from(&self.metric);
+        selection.filter.clone_from(&self.filter);
+        selection.range.clone_from(&self.range);
+        selection
+    }
+
+    /// Runs `command` on the inputs that `arguments` name, and writes its report.
+    pub fn run(
+        &self,
+        arguments: &[OsString],
+        command: impl FnOnce(&Inputs) -> Result<Report>,
+    ) -> Result<ExitCode> {
+        let mut inputs = Inputs::new(arguments.iter().map(Input::parse));
+        inputs.format.clone_from(&self.from);
+        inputs.parameters_from.clone_from(&self.param_from);
+        inputs.threads = self.threads.unwrap_or(0);
+        self.presenter.check_destination(&inputs)?;
+        let report = progress::watch(&inputs.progress, !self.presenter.quiet, || command(&inputs))?;
+        self.presenter.present(&report)
+    }
+}

@@ -1,0 +1,27 @@
+use std::process::ExitCode;
+
+use clap::Args;
+use whyslow::{ExplainOptions, Result};
+
+use crate::arguments::{Paths, Shared};
+
+/// Findings and table rows that together fill one screen.
+const SCREEN_FINDINGS: usize = 6;
+
+/// Say where the time went and what to look at next (the default)
+#[derive(Args)]
+#[command(after_help = "Examples:\n  whyslow trace.json.gz\n  whyslow build/ --format markdown")]
+pub struct Explain {
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut options = ExplainOptions::default();
+        options.selection = self.shared.selection(SCREEN_FINDINGS);
+        self.shared.run(&self.paths.inputs, |inputs| whyslow::explain(inputs, &options))
+    }
+}

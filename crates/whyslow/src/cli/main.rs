@@ -1,0 +1,86 @@
+//! The `whyslow` program: arguments in, a rendered report out. The library does the work.
+
+mod arguments;
+mod commands;
+mod presenter;
+mod progress;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use whyslow::{Error, Result};
+
+use crate::commands::Command;
+use crate::presenter::complain;
+
+const EXAMPLES: &str = "\
+Examples:
+  whyslow trace.json.gz           Explain a trace (short for `whyslow explain`)
+  whyslow build/                  Explain everything in a folder
+  whyslow top trace.json --top 5  List the five largest frames
+
+Exit status: 0 done, 1 a requested gate failed, 2 error.";
+
+/// Reads traces, profiles and logs, and says where the time went.
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true, after_help = EXAMPLES)]
+#[command(override_usage = "whyslow [COMMAND] INPUT... [OPTIONS]")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    let arguments = with_command(std::env::args_os().collect());
+    arguments.and_then(|arguments| Cli::parse_from(arguments).command.run()).unwrap_or_else(|error| {
+        complain(&format!("error: {}", whyslow_render::printable(&error.to_string())));
+        ExitCode::from(2)
+    })
+}
+
+/// Puts the command first, where flags stand before it, and makes it `explain` where there is none.
+fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
+    let cli = Cli::command();
+    let Some(first) = arguments.get(1).map(|first| first.to_string_lossy().into_owned()) else {
+        return Ok(arguments);
+    };
+    if ["help", "-h", "--help", "-V", "--version"].contains(&first.as_str()) {
+        return Ok(arguments);
+    }
+    let position = first_operand(&cli, &arguments);
+    let operand = arguments.get(position).and_then(|operand| operand.to_str()).unwrap_or_default();
+    if cli.find_subcommand(operand).is_some() {
+        arguments[1..=position].rotate_right(1);
+        return Ok(arguments);
+    }
+    let near =
+        cli.get_subcommands().map(clap::Command::get_name).find(|name| strsim::jaro(name, operand) > 0.85);
+    if let Some(name) =
+        near.filter(|_| !std::path::Path::new(operand).exists() && !operand.contains(['.', '/', '=']))
+    {
+        return Err(Error::usage(format!(
+            "'{operand}' is neither a file nor a command; did you mean '{name}'?"
+        )));
+    }
+    arguments.insert(1, "explain".into());
+    Ok(arguments)
+}
+
+/// The position of the first argument that is neither a shared flag nor a flag's value.
+fn first_operand(cli: &clap::Command, arguments: &[OsString]) -> usize {
+    let shared = || cli.find_subcommand("explain").into_iter().flat_map(clap::Command::get_arguments);
+    let mut position = 1;
+    while let Some(flag) = arguments.get(position).and_then(|each| each.to_str()?.strip_prefix('-')) {
+        if matches!(flag, "" | "-") {
+            break;
+        }
+        let is_named = |each: &&clap::Arg| {
+            each.get_long().is_some_and(|long| flag.strip_prefix('-') == Some(long))
+                || each.get_short().is_some_and(|short| flag.chars().eq([short]))
+        };
+        position +=
+            1 + usize::from(shared().find(is_named).is_some_and(|each| each.get_action().takes_values()));
+    }
+    position
+}

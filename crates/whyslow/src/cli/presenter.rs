@@ -1,0 +1,159 @@
+//! Sends a report to standard output or a file, and its diagnostics to standard error.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::{Args, ValueEnum};
+use whyslow::{Diagnostic, Error, Inputs, OutputFormat, RenderOptions, Report, Result};
+use whyslow_model::Map;
+
+/// The width of text that does not go to a terminal.
+const PIPED_WIDTH: usize = 160;
+/// Diagnostics with one code that are shown without `--verbose`. A folder can give thousands.
+const SHOWN_PER_CODE: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Presenter {
+    /// The output format [default: by the ending of -o, else text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to a file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write only this table; JSON names them all
+    #[arg(long, value_name = "NAME")]
+    table: Option<String>,
+    /// Never wrap text or shorten names
+    #[arg(long)]
+    wide: bool,
+    /// When to style text
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+    /// Print no diagnostics and no progress
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Print every diagnostic
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+impl Presenter {
+    pub fn is_for_people(&self) -> bool {
+        matches!(self.format(), OutputFormat::Text | OutputFormat::Markdown)
+    }
+
+    /// Refuses, before any work is done, an output that cannot be written or would replace an input.
+    pub fn check_destination(&self, inputs: &Inputs) -> Result<()> {
+        let Some(file) = self.file() else { return Ok(()) };
+        let problem = if file.is_dir() {
+            "it is a folder"
+        } else if file.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+            "its folder does not exist"
+        } else if inputs.would_read(file) {
+            "it is an input"
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(format!("cannot write the output here: {problem}")).in_file(file.display()))
+    }
+
+    pub fn present(&self, report: &Report) -> Result<ExitCode> {
+        self.diagnose(&report.diagnostics);
+        let mut options = RenderOptions::default();
+        options.format = self.format();
+        options.table.clone_from(&self.table);
+        let terminal = terminal_size::terminal_size_of(io::stdout()).filter(|_| self.file().is_none());
+        options.width = (!self.wide).then(|| terminal.map_or(PIPED_WIDTH, |(width, _)| width.0.into()));
+        options.colour = match self.color {
+            clap::ColorChoice::Auto => {
+                self.file().is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never
+            }
+            choice => choice == clap::ColorChoice::Always,
+        };
+        self.write(|out| whyslow::render(report, &options, out))?;
+        Ok(ExitCode::from(u8::from(report.gate_failed)))
+    }
+
+    /// Sends what `write` produces to the file of `-o`, or to standard output.
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        match self.file() {
+            Some(file) => whyslow::write_file(file, write),
+            None => write_stdout(write),
+        }
+    }
+
+    pub fn diagnose(&self, diagnostics: &[Diagnostic]) {
+        let mut seen: Map<&str, usize> = Map::default();
+        let mut hidden = 0;
+        for diagnostic in diagnostics.iter().filter(|_| !self.quiet) {
+            let count = seen.entry(diagnostic.code).and_modify(|count| *count += 1).or_insert(1);
+            if *count <= SHOWN_PER_CODE || self.verbose {
+                complain(&whyslow_render::diagnostic_line(diagnostic));
+            } else {
+                hidden += 1;
+            }
+        }
+        if hidden > 0 {
+            complain(&format!("note: {hidden} more like these, which --verbose shows"));
+        }
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|file| *file != Path::new("-"))
+    }
+
+    fn format(&self) -> OutputFormat {
+        let by_ending = || Format::from_str(self.file()?.extension()?.to_str()?, true).ok();
+        match self.format.or_else(by_ending).unwrap_or(Format::Text) {
+            Format::Text => OutputFormat::Text,
+            Format::Json => OutputFormat::Json,
+            Format::Csv => OutputFormat::Csv,
+            Format::Markdown => OutputFormat::Markdown,
+        }
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn complain(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Sends what `write` produces to standard output. A reader that stops early, as `head` does, is no error.
+pub fn write_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, Stdout { is_closed: false });
+    let written = write(&mut out).and_then(|()| Ok(out.flush()?));
+    if out.get_ref().is_closed { Ok(()) } else { written }
+}
+
+/// Standard output that remembers a broken pipe, whatever error type that travels up in.
+struct Stdout {
+    is_closed: bool,
+}
+
+impl Stdout {
+    fn note<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
+        result.inspect_err(|error| self.is_closed |= error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.note(io::stdout().write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.note(io::stdout().flush())
+    }
+}

@@ -1,0 +1,15 @@
+use crate::{Report, Table};
+
+/// The formats that can be read, in the table `formats`.
+pub fn formats() -> Report {
+    let mut formats: Vec<_> = whyslow_formats::formats().collect();
+    formats.sort_by_key(|format| format.name);
+    let mut table =
+        Table::new("formats", &["name", "description"]).titled("Formats, each also as gzip, zstd or xz");
+    for format in formats {
+        table.push([format.name.into(), format.description.into()]);
+    }
+    let mut report = Report::default();
+    (report.command, report.tables) = ("formats", vec![table]);
+    report
+}

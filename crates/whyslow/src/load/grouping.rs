@@ -1,0 +1,145 @@
+//! Which files make one run, and what each run is called.
+
+use std::path::Path;
+
+use whyslow_analysis::Subject;
+use whyslow_model::{Job, Map, OrderedMap, OrderedSet};
+
+use super::reading::File;
+use super::{Input, Inputs};
+
+/// With more files than this, a command line names their folder.
+const MOST_NAMED_FILES: usize = 8;
+
+/// What files must share to be one run.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Alone(usize),
+    Job {
+        kind: &'static str,
+        size: Option<u32>,
+        folder: String,
+        input: Option<usize>,
+        label: Option<String>,
+        parameters: String,
+    },
+}
+
+/// The runs, in order of their first files.
+pub(super) fn group<S>(inputs: &Inputs, files: Vec<File<S>>) -> Vec<(Subject, Vec<File<S>>)> {
+    let mut per_input = vec![0; inputs.inputs.len()];
+    let mut groups: OrderedMap<Key, Vec<File<S>>> = OrderedMap::default();
+    for (position, file) in files.into_iter().enumerate() {
+        per_input[file.input] += 1;
+        groups.entry(key(&inputs.inputs[file.input], &file, position)).or_default().push(file);
+    }
+
+    let mut runs = Vec::new();
+    for mut files in groups.into_values() {
+        files.sort_by_key(|file| file.info.rank());
+        // Files that all claim one rank are separate runs, such as a before and an after.
+        if files[0].info.rank().is_some() && files[0].info.rank() == files[files.len() - 1].info.rank() {
+            runs.extend(files.into_iter().map(|file| vec![file]));
+        } else {
+            runs.push(files);
+        }
+    }
+    let mut subjects: Vec<_> =
+        runs.iter().map(|files| subject(inputs, files, per_input[files[0].input])).collect();
+    make_labels_unique(&mut subjects);
+    subjects.into_iter().zip(runs).collect()
+}
+
+fn key<S>(input: &Input, file: &File<S>, position: usize) -> Key {
+    // Files named one by one, as by a shell's wildcard, may join. Two folders never do.
+    let in_folder = input.argument() != file.info.file;
+    let (kind, size, folder) = match file.info.job {
+        None | Some(Job::Rank { size: Some(1), .. }) => return Key::Alone(position),
+        Some(Job::Rank { size, .. }) => ("rank", size, folder_of(&file.info.file)),
+        Some(Job::Piece(kind)) => (kind, None, String::new()),
+    };
+    let parameters = format!("{:?}", file.info.parameters);
+    Key::Job {
+        kind,
+        size,
+        folder,
+        input: in_folder.then_some(file.input),
+        label: input.label.clone(),
+        parameters,
+    }
+}
+
+fn subject<S>(inputs: &Inputs, files: &[File<S>], files_in_input: usize) -> Subject {
+    let (first, input) = (&files[0], &inputs.inputs[files[0].input]);
+    let argument = input.argument();
+    let is_whole_input = files.len() == files_in_input && files.iter().all(|file| file.input == first.input);
+    let place = if files.len() == 1 { first.info.file.clone() } else { common_folder(files) };
+    let within_input =
+        Path::new(&place).strip_prefix(&argument).ok().filter(|rest| !rest.as_os_str().is_empty());
+    let own_name = match within_input {
+        _ if !first.info.label.is_empty() => first.info.label.clone(),
+        Some(rest) => rest.display().to_string(),
+        None => last_name(&place),
+    };
+
+    let mut info = first.info.clone();
+    info.status = files.iter().map(|file| file.info.status).max().unwrap_or_default();
+    info.file.clone_from(&place);
+    info.label = match &input.label {
+        Some(label) if files.len() >= files_in_input => label.clone(),
+        Some(label) => format!("{label}/{own_name}"),
+        None => own_name,
+    };
+    let paths = match files.len() {
+        2.. if is_whole_input => vec![argument.clone()],
+        count if count > MOST_NAMED_FILES => vec![place],
+        _ => files.iter().map(|file| file.info.file.clone()).collect::<OrderedSet<_>>().into_iter().collect(),
+    };
+    let flags = [("--from", &inputs.format), ("--param-from", &inputs.parameters_from)];
+    let flags = flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag.to_owned(), value.clone()?]))
+        .flatten()
+        .collect();
+    let input_label = input.label.clone().unwrap_or_else(|| last_name(&argument));
+    Subject { info, input: first.input, input_label, paths, flags }
+}
+
+/// Runs with one label are told apart by their paths or, failing that, by `#2`, `#3`.
+fn make_labels_unique(subjects: &mut [Subject]) {
+    let mut places: Map<String, OrderedSet<String>> = Map::default();
+    for Subject { info, .. } in &*subjects {
+        places.entry(info.label.clone()).or_default().insert(info.file.clone());
+    }
+    let mut uses: Map<String, usize> = Map::default();
+    for Subject { info, .. } in subjects {
+        if places[&info.label].len() > 1 && Path::new(&info.file).ends_with(&info.label) {
+            info.label.clone_from(&info.file);
+        }
+        let count = uses.entry(info.label.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            info.label += &format!("#{count}");
+        }
+    }
+}
+
+fn folder_of(file: &str) -> String {
+    Path::new(file).parent().map_or(String::new(), |folder| folder.display().to_string())
+}
+
+fn common_folder<S>(files: &[File<S>]) -> String {
+    let holds_all = |folder: &&Path| files.iter().all(|file| Path::new(&file.info.file).starts_with(folder));
+    let folder = Path::new(&files[0].info.file).ancestors().skip(1).find(holds_all);
+    folder
+        .map(|folder| folder.display().to_string())
+        .filter(|folder| !folder.is_empty())
+        .unwrap_or(".".to_owned())
+}
+
+fn last_name(path: &str) -> String {
+    match (path, Path::new(path).file_name()) {
+        ("-", _) => "stdin".to_owned(),
+        (_, Some(name)) => name.display().to_string(),
+        (_, None) => path.to_owned(),
+    }
+}

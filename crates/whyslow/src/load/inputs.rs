@@ -1,0 +1,122 @@
+//! What the user asks to have read.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use same_file::Handle;
+
+/// A file, a folder or standard input, with an optional label.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub(super) label: Option<String>,
+    pub(super) path: Option<PathBuf>,
+}
+
+impl Input {
+    /// A file or a folder.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { label: None, path: Some(path.into()) }
+    }
+
+    /// Standard input.
+    pub fn stdin() -> Self {
+        Self { label: None, path: None }
+    }
+
+    /// An input as a command line gives it: a path, `-`, or `label=path`. A path that exists wins.
+    pub fn parse(argument: impl AsRef<OsStr>) -> Self {
+        let argument = argument.as_ref();
+        let unlabelled = |path: &OsStr| if path == "-" { Self::stdin() } else { Self::new(path) };
+        let text = argument.to_str().filter(|text| !Path::new(text).exists()).unwrap_or_default();
+        // A label may hold `=` itself, as in `n=8=run.json`.
+        let splits = || text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let existing = splits().find(|(_, path)| *path == "-" || Path::new(path).exists());
+        match existing
+            .or_else(|| splits().next().filter(|(label, _)| !label.contains(std::path::is_separator)))
+        {
+            Some((label, path)) if !label.is_empty() => unlabelled(path.as_ref()).labelled(label),
+            _ => unlabelled(argument),
+        }
+    }
+
+    /// Names its runs in results.
+    #[must_use]
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Its path, unless it is standard input.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its name on a command line.
+    pub(super) fn argument(&self) -> String {
+        self.path().map_or("-".to_owned(), |path| path.display().to_string())
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Input {
+    fn from(path: P) -> Self {
+        Self::new(path.as_ref())
+    }
+}
+
+/// How far reading has come. Clones share their figures, so another thread can watch.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub(super) read: Arc<AtomicU64>,
+    pub(super) total: Arc<AtomicU64>,
+}
+
+impl Progress {
+    /// The bytes read from disk so far.
+    pub fn bytes_read(&self) -> u64 {
+        self.read.load(Relaxed)
+    }
+
+    /// The size on disk of the files to read. Standard input adds nothing to it.
+    pub fn bytes_total(&self) -> u64 {
+        self.total.load(Relaxed)
+    }
+}
+
+/// The inputs of a command, and how to read them. Nothing is read until a command is called.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// The files and folders.
+    pub inputs: Vec<Input>,
+    /// The name of their format. By default each file is recognised by its content.
+    pub format: Option<String>,
+    /// A regular expression whose named groups, matched on each file's path, give its run's parameters.
+    pub parameters_from: Option<String>,
+    /// The number of threads. The default, 0, is one per core. Results do not depend on it.
+    pub threads: usize,
+    /// Where reading reports how far it has come.
+    pub progress: Progress,
+}
+
+impl Inputs {
+    /// Paths or [`Input`]s, read with the default settings.
+    pub fn new(inputs: impl IntoIterator<Item = impl Into<Input>>) -> Self {
+        Self { inputs: inputs.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Whether `file` is one of the inputs, or a file of a known format inside one of them.
+    /// An output must not replace such a file.
+    pub fn would_read(&self, file: impl AsRef<Path>) -> bool {
+        let Some(file) = file.as_ref().canonicalize().ok().filter(|file| file.is_file()) else {
+            return false;
+        };
+        let is_piped =
+            || Handle::stdin().is_ok_and(|stdin| Handle::from_path(&file).is_ok_and(|file| file == stdin));
+        self.inputs.iter().any(|input| match input.path() {
+            Some(folder) if folder.is_dir() => whyslow_formats::is_read_within(&file, folder),
+            Some(path) => path.is_file() && same_file::is_same_file(path, &file).unwrap_or(false),
+            None => is_piped(),
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! Runs an analysis over inputs: read each file, summarise it, group the files into runs, report.
+
+mod grouping;
+mod inputs;
+mod overview;
+mod reading;
+
+use whyslow_analysis::{Analysis, Part, Summarised};
+use whyslow_model::{Error, ErrorKind, Report, Result};
+
+pub use inputs::{Input, Inputs, Progress};
+
+/// More threads than any machine that we know of has cores.
+const MOST_THREADS: usize = 1024;
+
+impl Inputs {
+    pub(crate) fn analyse<A: Analysis>(&self, command: &'static str, analysis: &A) -> Result<Report> {
+        let threads = match self.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.min(MOST_THREADS),
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool
+            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {error}")))?;
+        pool.install(|| {
+            let mut report = Report::default();
+            report.command = command;
+            let files = reading::read(self, analysis, threads, &mut report.diagnostics)?;
+            let runs = grouping::group(self, files);
+            let runs_table = overview::describe(&runs, &mut report);
+
+            let summarised = runs.into_iter().filter_map(|(subject, files)| {
+                let parts = files
+                    .into_iter()
+                    .filter_map(|file| Some(Part { info: file.info, summary: file.summary? }));
+                Some(Summarised { subject, parts: parts.collect() }).filter(|run| !run.parts.is_empty())
+            });
+            analysis.report(summarised.collect(), &mut report)?;
+            report.tables.push(runs_table);
+            Ok(report)
+        })
+    }
+}
