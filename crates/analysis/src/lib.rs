@@ -2,6 +2,17 @@
 //!
 //! Internal to `whyslow`: nothing in this crate is stable unless that crate re-exports it.
 
+pub mod behaviour;
+pub mod blame;
+pub mod compare;
+pub mod convert;
+pub mod history;
+pub mod nofib;
+pub mod scaling;
+pub mod schedule;
+pub mod simulation;
+pub mod stats;
+
 mod analysis;
 mod explain;
 mod gpu;
@@ -17,5 +28,5 @@ pub use explain::{Explain, ExplainOptions};
 pub use range::TimeRange;
 pub use selection::Selection;
 pub use subject::Subject;
-pub use top::{Group, Sort, Top, TopOptions};
-pub use tree::{Tree, TreeOptions};
+pub use top::*;
+pub use tree::*;

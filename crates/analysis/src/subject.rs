@@ -30,8 +30,7 @@ impl Subject {
             path => path.to_owned(),
         });
         let options = self.flags.iter().cloned().chain(options.iter().map(|&option| option.to_owned()));
-        let quoter = shlex::Quoter::new().allow_nul(true);
-        let quoted = paths.chain(options).map(|word| quoter.quote(&word).unwrap_or_default().into_owned());
+        let quoted = paths.chain(options).map(quote);
         format!("whyslow {command} {}", quoted.collect::<Vec<_>>().join(" "))
     }
 }
@@ -39,4 +38,14 @@ impl Subject {
 /// A table whose first column is `run`, which text shows only if there are several.
 pub(crate) fn table_of_runs(name: &str, runs: usize, columns: &[&str]) -> Table {
     Table::new(name, &[&["run"], columns].concat()).machine_only(if runs > 1 { &[] } else { &["run"] })
+}
+
+/// `word` as a POSIX shell takes it literally, in the one pair of quotes that a person would type.
+fn quote(word: String) -> String {
+    let is_plain = |each: char| each.is_ascii_alphanumeric() || "_-./:,@+=".contains(each);
+    if word.starts_with(is_plain) && word.chars().all(is_plain) {
+        word
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }

@@ -2,6 +2,10 @@
 //!
 //! Internal to `whyslow`: nothing in this crate is stable unless that crate re-exports it.
 
+pub mod export;
+
+#[cfg(feature = "read")]
+mod benchmark;
 #[cfg(feature = "read")]
 mod decimal;
 #[cfg(feature = "read")]
@@ -9,7 +13,19 @@ mod input;
 #[cfg(feature = "read")]
 mod json;
 #[cfg(feature = "read")]
+mod parallel;
+#[cfg(feature = "read")]
+mod profile;
+#[cfg(feature = "read")]
 mod registry;
+#[cfg(feature = "read")]
+mod scaling;
+#[cfg(feature = "read")]
+mod schedule;
+#[cfg(feature = "read")]
+mod simulator;
+#[cfg(feature = "read")]
+mod text;
 #[cfg(feature = "read")]
 mod trace_event;
 #[cfg(feature = "read")]

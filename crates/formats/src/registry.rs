@@ -5,7 +5,7 @@ use std::path::Path;
 use whyslow_model::{Error, Result, Run};
 
 use crate::input::{Context, Source};
-use crate::trace_event;
+use crate::{benchmark, parallel, profile, scaling, schedule, simulator, trace_event};
 
 /// A format that can be read.
 #[derive(Debug)]
@@ -42,7 +42,17 @@ pub(crate) enum Reader {
 
 /// Every format, in the order in which they are tried: the more exact test first.
 pub fn formats() -> impl Iterator<Item = &'static Format> {
-    [&trace_event::FORMAT].into_iter()
+    static TRACES: &[&Format] = &[&trace_event::FORMAT];
+    let families = [
+        parallel::FORMATS,
+        schedule::FORMATS,
+        TRACES,
+        simulator::FORMATS,
+        scaling::FORMATS,
+        benchmark::FORMATS,
+        profile::FORMATS,
+    ];
+    families.into_iter().flatten().copied()
 }
 
 /// The first format that recognises a stream which starts with `head`.

@@ -52,6 +52,12 @@ pub enum FrameKind {
     Function,
     /// A function that the compiler inlined.
     Inlined,
+    /// A loop inside a function. Flat views count it towards that function.
+    Loop,
+    /// A statement or call site inside a function. Flat views count it towards that function.
+    Line,
+    /// Where a thread's call paths start, such as `main thread`.
+    Entry,
 }
 
 /// A named piece of code. Fields that the source lacks are empty or zero.

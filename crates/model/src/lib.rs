@@ -2,6 +2,8 @@
 //!
 //! Internal to `whyslow`: nothing in this crate is stable unless that crate re-exports it.
 
+mod calls;
+mod communication;
 mod diagnostic;
 mod error;
 mod frame;
@@ -12,22 +14,30 @@ mod profile;
 mod reduce;
 mod report;
 mod run;
+mod schedule;
 mod series;
+mod simulation;
+mod status;
 mod strings;
 mod timeline;
 mod unit;
 mod wants;
 
+pub use calls::*;
+pub use communication::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Frame, FrameId, FrameKind, Frames, Role};
 pub use location::{Location, LocationId, LocationKind};
 pub use metric::{Better, Metric, MetricId};
-pub use profile::{PathId, Paths, Profile, Value};
+pub use profile::*;
 pub use reduce::CallTree;
 pub use report::{Cell, Column, Evidence, Finding, Report, Table};
-pub use run::{Clock, Job, Parameter, Parameters, Run, RunInfo, Status};
-pub use series::{Observed, Series};
+pub use run::{Clock, Job, Parameter, Parameters, Run, RunInfo};
+pub use schedule::*;
+pub use series::*;
+pub use simulation::*;
+pub use status::Status;
 pub use strings::{StrId, Strings};
 pub use timeline::{
     Arguments, AsyncSpan, Counter, Instant, Interval, IntervalSet, Link, LinkKind, Nested, Sample, Span,

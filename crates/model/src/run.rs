@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::{
-    Cell, Frame, FrameId, Frames, Location, LocationId, Metric, MetricId, Profile, Series, Strings, Timeline,
-    Unit,
+    Calls, Cell, Communication, Frame, FrameId, Frames, Location, LocationId, Metric, MetricId, Profile,
+    Schedule, Series, Simulation, Status, Strings, Timeline, Unit,
 };
 
 /// The parameters of a run or benchmark, by name.
@@ -44,29 +44,6 @@ impl fmt::Display for Parameter {
         match self {
             Self::Number(number) => number.fmt(out),
             Self::Word(word) => word.fmt(out),
-        }
-    }
-}
-
-/// How a run, or the record of it, ended. Later variants are worse.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    /// It ran to its end and the record is whole.
-    #[default]
-    Complete,
-    /// The record ends early, or part of it is lost.
-    CutShort,
-    /// The program failed.
-    Failed,
-}
-
-impl Status {
-    /// The name in results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Complete => "complete",
-            Self::CutShort => "cut_short",
-            Self::Failed => "failed",
         }
     }
 }
@@ -158,6 +135,14 @@ pub struct Run {
     pub profile: Profile,
     /// Whole-program results.
     pub series: Vec<Series>,
+    /// Collectives and messages between ranks.
+    pub communication: Communication,
+    /// What an architecture simulator printed.
+    pub simulation: Option<Simulation>,
+    /// Tasks, their graph and their calendar.
+    pub schedule: Option<Schedule>,
+    /// The call sites of annotated runs.
+    pub calls: Option<Calls>,
 }
 
 impl Run {

@@ -25,6 +25,7 @@ mod commands;
 #[cfg(feature = "analysis")]
 mod load;
 mod output;
+pub mod record;
 
 #[cfg(feature = "analysis")]
 pub use commands::*;

@@ -9,7 +9,7 @@ use std::any::Any;
 
 use whyslow_model::{Diagnostic, Finding, Report, Result, Run, Unit, Wants, counted};
 
-use crate::{Analysis, Selection, Summarised, gpu};
+use crate::{Analysis, Selection, Summarised, behaviour, blame, gpu, scaling, schedule, simulation, stats};
 
 /// The options of `explain`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,13 +41,24 @@ impl Explain {
     /// Checks the options.
     pub fn new(options: &ExplainOptions) -> Result<Self> {
         let selection = &options.selection;
-        let sections = vec![
+        let mut sections = Vec::new();
+        for more in [
+            simulation::sections,
+            schedule::sections,
+            scaling::sections,
+            behaviour::sections,
+            stats::sections,
+            blame::sections,
+        ] {
+            sections.extend(more(selection)?);
+        }
+        sections.extend([
             Section::new("steps", steps::Steps::new(selection)),
             Section::new("gpu", gpu::GpuFindings::new(selection)?),
             Section::new("build", headers::Headers::new(selection)?),
             Section::new("build", marked_path::MarkedPath::new(selection)),
             Section::new("top", hotspots::Hotspots::new(selection)?),
-        ];
+        ]);
         Ok(Self { selection: selection.clone(), sections })
     }
 }

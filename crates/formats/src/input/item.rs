@@ -62,7 +62,11 @@ impl Item {
         self.read_stream(source, context)
     }
 
-    fn read_stream(&self, mut source: Source, context: &mut Context) -> Result<(&'static Format, Vec<Run>)> {
+    pub(super) fn read_stream(
+        &self,
+        mut source: Source,
+        context: &mut Context,
+    ) -> Result<(&'static Format, Vec<Run>)> {
         // In a folder, `--from` picks out the files of that format. On a named file it is the last word.
         let format = match self.format {
             Some(forced) => Some(forced).filter(|forced| !self.in_folder || forced.recognises(source.head())),

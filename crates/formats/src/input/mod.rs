@@ -4,6 +4,8 @@ mod discover;
 mod item;
 mod looks_like;
 mod source;
+#[cfg(test)]
+pub(crate) mod testing;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;

@@ -50,6 +50,11 @@ impl Source {
         Ok(source)
     }
 
+    #[cfg(test)]
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::new(Cursor::new(bytes.to_vec()), &Arc::default()).unwrap()
+    }
+
     /// The first bytes, however much has been read.
     pub fn head(&self) -> &[u8] {
         self.head.get_ref()
@@ -63,6 +68,15 @@ impl Source {
     /// Appends `count` bytes to `buffer`, or fewer at the end. Returns how many.
     pub fn append(&mut self, buffer: &mut Vec<u8>, count: usize) -> Result<usize> {
         Ok(self.take(count as u64).read_to_end(buffer)?)
+    }
+
+    /// Everything that is left, for formats that cannot be streamed.
+    pub fn read_all(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        if self.append(&mut bytes, limits::IN_MEMORY_BYTES + 1)? > limits::IN_MEMORY_BYTES {
+            return Err(Error::too_large("the file, which must be held in memory,", limits::IN_MEMORY_BYTES));
+        }
+        Ok(bytes)
     }
 
     /// Fills `buffer`, or part of it at the end. Returns how many bytes.

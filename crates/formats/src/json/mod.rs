@@ -3,6 +3,9 @@
 mod scan;
 mod text;
 
+use serde::Deserialize;
+use whyslow_model::{Error, Result};
+
 pub(crate) use scan::{Members, Quotes, Stop, Strict, Unescaped, skip_space, value_end};
 pub(crate) use text::{is_damaged, unescape, value_text};
 
@@ -15,6 +18,19 @@ pub(crate) fn document_start(head: &[u8]) -> Option<usize> {
     line_starts.take(PREAMBLE_LINES).map(|line| skip_space(head, line)).find(|&start| {
         let next = head.get(skip_space(head, start + 1));
         matches!((head.get(start), next), (Some(b'{'), Some(b'"')) | (Some(b'['), Some(b'{')))
+    })
+}
+
+/// Parses the first document in `bytes`, passing over any text above and below it.
+pub(crate) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
+    let start = document_start(bytes).unwrap_or(0);
+    T::deserialize(&mut serde_json::Deserializer::from_slice(&bytes[start..])).map_err(|error| {
+        let line = error.line() + memchr::memchr_iter(b'\n', &bytes[..start]).count();
+        let cause = error.to_string();
+        Error::malformed(match cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause) {
+            _ if error.is_eof() => format!("the JSON is cut short at byte {}", bytes.len()),
+            cause => format!("line {line}, column {}: {cause}", error.column()),
+        })
     })
 }
 

@@ -67,12 +67,16 @@ impl Shared {
         arguments: &[OsString],
         command: impl FnOnce(&Inputs) -> Result<Report>,
     ) -> Result<ExitCode> {
+        self.presenter.present(&self.read(arguments, command)?)
+    }
+
+    /// Runs `work` on the inputs that `arguments` name, showing its progress.
+    pub fn read<T>(&self, arguments: &[OsString], work: impl FnOnce(&Inputs) -> Result<T>) -> Result<T> {
         let mut inputs = Inputs::new(arguments.iter().map(Input::parse));
         inputs.format.clone_from(&self.from);
         inputs.parameters_from.clone_from(&self.param_from);
         inputs.threads = self.threads.unwrap_or(0);
         self.presenter.check_destination(&inputs)?;
-        let report = progress::watch(&inputs.progress, !self.presenter.quiet, || command(&inputs))?;
-        self.presenter.present(&report)
+        progress::watch(&inputs.progress, !self.presenter.quiet, || work(&inputs))
     }
 }

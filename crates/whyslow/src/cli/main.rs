@@ -6,6 +6,7 @@ mod presenter;
 mod progress;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -41,6 +42,13 @@ fn main() -> ExitCode {
 
 /// Puts the command first, where flags stand before it, and makes it `explain` where there is none.
 fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
+    if arguments
+        .first()
+        .and_then(|program| Path::new(program).file_stem())
+        .is_some_and(|name| name == "nofib-analyse")
+    {
+        arguments.insert(1, "nofib".into());
+    }
     let cli = Cli::command();
     let Some(first) = arguments.get(1).map(|first| first.to_string_lossy().into_owned()) else {
         return Ok(arguments);
@@ -56,9 +64,7 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     }
     let near =
         cli.get_subcommands().map(clap::Command::get_name).find(|name| strsim::jaro(name, operand) > 0.85);
-    if let Some(name) =
-        near.filter(|_| !std::path::Path::new(operand).exists() && !operand.contains(['.', '/', '=']))
-    {
+    if let Some(name) = near.filter(|_| !Path::new(operand).exists() && !operand.contains(['.', '/', '='])) {
         return Err(Error::usage(format!(
             "'{operand}' is neither a file nor a command; did you mean '{name}'?"
         )));

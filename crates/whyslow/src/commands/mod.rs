@@ -1,11 +1,31 @@
 //! A function per command.
 
+mod behaviour;
+mod blame;
+mod compare;
+mod convert;
+mod critical_path;
 mod explain;
 mod formats;
+mod history;
+mod model;
+mod nofib;
+mod schedule;
+mod stats;
 mod top;
 mod tree;
 
+pub use behaviour::*;
+pub use blame::*;
+pub use compare::*;
+pub use convert::*;
+pub use critical_path::*;
 pub use explain::*;
 pub use formats::*;
+pub use history::*;
+pub use model::*;
+pub use nofib::*;
+pub use schedule::*;
+pub use stats::*;
 pub use top::*;
 pub use tree::*;

@@ -1,7 +1,17 @@
 //! A file per command.
 
+mod behaviour;
+mod blame;
+mod compare;
+mod convert;
+mod critical_path;
 mod explain;
 mod formats;
+mod history;
+mod model;
+mod nofib;
+mod schedule;
+mod stats;
 mod top;
 mod tree;
 
@@ -15,6 +25,16 @@ pub enum Command {
     Explain(explain::Explain),
     Top(top::Top),
     Tree(tree::Tree),
+    Blame(blame::Blame),
+    Compare(compare::Compare),
+    History(history::History),
+    Stats(stats::Stats),
+    Nofib(nofib::Nofib),
+    Schedule(schedule::Schedule),
+    CriticalPath(critical_path::CriticalPath),
+    Convert(convert::Convert),
+    Model(model::Model),
+    Behaviour(behaviour::Behaviour),
     Formats(formats::Formats),
 }
 
@@ -24,6 +44,16 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Top(command) => command.run(),
             Self::Tree(command) => command.run(),
+            Self::Blame(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::History(command) => command.run(),
+            Self::Stats(command) => command.run(),
+            Self::Nofib(command) => command.run(),
+            Self::Schedule(command) => command.run(),
+            Self::CriticalPath(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Model(command) => command.run(),
+            Self::Behaviour(command) => command.run(),
             Self::Formats(command) => command.run(),
         }
     }

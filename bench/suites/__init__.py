@@ -1,0 +1,1 @@
+"""A module per suite, each with `run(setup)`, which yields its figures."""

@@ -1,0 +1,11 @@
+//! Work, overhead, and who made the others wait.
+
+use whyslow_model::Result;
+
+use crate::Selection;
+use crate::explain::Section;
+
+/// What this adds to `explain`.
+pub(crate) fn sections(_selection: &Selection) -> Result<Vec<Section>> {
+    Ok(Vec::new())
+}

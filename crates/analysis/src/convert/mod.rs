@@ -1,0 +1,1 @@
+//! Runs merged for export.

@@ -1,0 +1,1 @@
+//! The commits at which results stepped.

@@ -1,0 +1,1 @@
+//! The tables of GHC's nofib suite.

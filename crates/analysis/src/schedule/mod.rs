@@ -1,0 +1,11 @@
+//! Why a schedule is slow.
+
+use whyslow_model::Result;
+
+use crate::Selection;
+use crate::explain::Section;
+
+/// What this adds to `explain`.
+pub(crate) fn sections(_selection: &Selection) -> Result<Vec<Section>> {
+    Ok(Vec::new())
+}

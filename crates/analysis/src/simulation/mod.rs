@@ -1,0 +1,11 @@
+//! What simulated kernels and CPUs did, and why.
+
+use whyslow_model::Result;
+
+use crate::Selection;
+use crate::explain::Section;
+
+/// What this adds to `explain`.
+pub(crate) fn sections(_selection: &Selection) -> Result<Vec<Section>> {
+    Ok(Vec::new())
+}

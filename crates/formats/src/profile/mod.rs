@@ -1,0 +1,5 @@
+//! Call-path profiles.
+
+use crate::registry::Format;
+
+pub(crate) static FORMATS: &[&Format] = &[];

@@ -1,0 +1,5 @@
+//! Logs of architecture simulators.
+
+use crate::registry::Format;
+
+pub(crate) static FORMATS: &[&Format] = &[];

@@ -1,0 +1,147 @@
+//! Text logs line by line, as people really save them.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+use whyslow_model::{Error, Result, limits};
+
+use crate::input::Source;
+
+const READ_BYTES: usize = 128 << 10;
+const ESCAPE: u8 = 0x1b;
+
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-?]*[ -/]*[@-~]"));
+/// As GitHub Actions, GitLab and Jenkins put them before each line.
+static TIME_STAMP: LazyLock<Regex> = LazyLock::new(|| {
+    let date_time = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:?\d\d)?";
+    pattern(&format!(
+        r"(?-u)^({date_time}( [0-9a-f]{{2}}[OE]\+?)?|\[{date_time}\]|\[\d\d:\d\d:\d\d(\.\d+)?\])( |$)"
+    ))
+});
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// One line, without its line ending, colour codes or CI time stamp. It need not be UTF-8.
+#[derive(Debug)]
+pub(crate) struct Line<'a> {
+    /// From 1.
+    pub number: u64,
+    pub bytes: &'a [u8],
+    /// False for a last line with no line ending, which may have been cut.
+    pub is_terminated: bool,
+}
+
+/// Streams the lines of a source, in memory bounded by the longest.
+pub(crate) struct Lines<'a> {
+    source: &'a mut Source,
+    buffer: Vec<u8>,
+    /// The unread part of `buffer`.
+    start: usize,
+    end: usize,
+    number: u64,
+    /// Whether `buffer` holds an escape, so that most logs are not searched line by line.
+    has_colour: bool,
+    uncoloured: Vec<u8>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(source: &'a mut Source) -> Self {
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            number: 0,
+            has_colour: false,
+            uncoloured: Vec::new(),
+        }
+    }
+
+    /// The next line, or `None` at the end.
+    #[inline]
+    pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
+        let mut searched = 0;
+        let (length, is_terminated) = loop {
+            if let Some(at) = memchr::memchr(b'\n', &self.buffer[self.start + searched..self.end]) {
+                break (searched + at, true);
+            }
+            searched = self.end - self.start;
+            match (self.refill()?, searched) {
+                (0, 0) => return Ok(None),
+                (0, _) => break (searched, false),
+                _ => {}
+            }
+        };
+        let mut bytes = &self.buffer[self.start..self.start + length];
+        self.start += length + usize::from(is_terminated);
+        self.number += 1;
+        if self.has_colour && bytes.contains(&ESCAPE) {
+            self.uncoloured = COLOUR.replace_all(bytes, &b""[..]).into_owned();
+            bytes = &self.uncoloured;
+        }
+        Ok(Some(Line { number: self.number, bytes: trim(bytes), is_terminated }))
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Result<usize> {
+        let kept = self.end - self.start;
+        if kept > limits::RECORD_BYTES {
+            return Err(Error::too_large(format!("line {}", self.number + 1), limits::RECORD_BYTES));
+        } else if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.has_colour = self.buffer[..kept].contains(&ESCAPE);
+        }
+        self.buffer.resize(self.buffer.len().max(kept + READ_BYTES), 0);
+        let count = self.source.fill(&mut self.buffer[kept..kept + READ_BYTES])?;
+        (self.start, self.end) = (0, kept + count);
+        self.has_colour |= memchr::memchr(ESCAPE, &self.buffer[kept..self.end]).is_some();
+        Ok(count)
+    }
+}
+
+/// The lines of a file's first bytes, as [`Lines`] gives them. The last may be cut.
+pub(crate) fn head_lines(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+    head.split(|&byte| byte == b'\n').map(|line| match line.contains(&ESCAPE) {
+        true => String::from_utf8_lossy(trim(&COLOUR.replace_all(line, &b""[..]))).into_owned().into(),
+        false => String::from_utf8_lossy(trim(line)),
+    })
+}
+
+#[inline]
+fn trim(mut line: &[u8]) -> &[u8] {
+    while let [rest @ .., b'\r'] = line {
+        line = rest;
+    }
+    match line {
+        [b'1' | b'2', _, _, _, b'-', ..] | [b'[', b'0'..=b'9', _, b':' | b'0'..=b'9', ..] => {
+            &line[TIME_STAMP.find(line).map_or(0, |stamp| stamp.end())..]
+        }
+        _ => line,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_log_gives_the_lines_of_a_clean_one() {
+        let long = "x".repeat(3 * READ_BYTES);
+        let log = format!(
+            "\u{feff}a\r\n\n2026-01-02T03:04:05.6789Z \tb\n{long}\n\x1b[1;32mc\x1b[0m\n[12:00:01] d\n[001] e"
+        );
+        let expected = ["a", "", "\tb", &long, "c", "d", "[001] e"];
+
+        let mut source = Source::of(log.as_bytes());
+        let mut lines = Lines::new(&mut source);
+        for (number, text) in (1..).zip(expected) {
+            let line = lines.next_line().unwrap().unwrap();
+            assert_eq!((line.number, line.bytes, line.is_terminated), (number, text.as_bytes(), number < 7));
+        }
+        assert!(lines.next_line().unwrap().is_none());
+        assert_eq!(head_lines(&log.as_bytes()[3..]).collect::<Vec<_>>(), expected);
+    }
+}

@@ -1,0 +1,12 @@
+//! The `whyslow` program, run as its users run it.
+
+mod benchmarks;
+mod blame;
+mod compare;
+mod models;
+mod nofib;
+mod profiles;
+mod schedules;
+mod simulators;
+mod support;
+mod traces;

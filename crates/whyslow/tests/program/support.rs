@@ -1,0 +1,149 @@
+//! Runs the program and reads its JSON.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// The root of the repository.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// A folder to run the program in.
+pub struct Folder {
+    path: PathBuf,
+    _temporary: Option<TempDir>,
+}
+
+impl Folder {
+    /// An empty one that is removed afterwards.
+    pub fn new() -> Self {
+        let temporary = TempDir::new().unwrap();
+        Self { path: temporary.path().to_owned(), _temporary: Some(temporary) }
+    }
+
+    /// A new one that holds these files.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self::new();
+        files.iter().for_each(|(name, content)| folder.write(name, content));
+        folder
+    }
+
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), _temporary: None }
+    }
+
+    /// A folder of the corpus of real files. Tests that use it are `#[ignore]`d, and fail without it.
+    pub fn corpus(name: &str) -> Self {
+        let corpus =
+            std::env::var_os("WHYSLOW_CORPUS").map_or(root().join("../shared/corpus"), PathBuf::from);
+        assert!(corpus.join(name).is_dir(), "no {name} in {}; set WHYSLOW_CORPUS", corpus.display());
+        Self::at(corpus.join(name))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// The JSON in one of its files.
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    /// The program with `arguments`, which are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_whyslow"));
+        command.current_dir(&self.path).args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// The standard output of a run that must succeed.
+    #[track_caller]
+    pub fn text(&self, arguments: &str) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.code, 0, "whyslow {arguments}: {}", outcome.stderr);
+        outcome.stdout
+    }
+
+    /// The report of a run that must succeed.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{arguments} --format json"))).unwrap()
+    }
+
+    /// The message of a run that must end with exit status 2.
+    #[track_caller]
+    pub fn error(&self, arguments: &str) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!((outcome.code, &*outcome.stdout), (2, ""), "whyslow {arguments}: {}", outcome.stderr);
+        outcome.stderr
+    }
+
+    /// Runs the `next` command of each of a report's findings, which must show something.
+    #[track_caller]
+    pub fn follow_findings(&self, report: &Value) {
+        for next in
+            report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["next"].as_str())
+        {
+            let followed = self.json(next.strip_prefix("whyslow ").unwrap());
+            assert!(!codes(&followed).contains(&"no_match"), "{next}");
+        }
+    }
+}
+
+pub struct Outcome {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: status.code().expect("not killed by a signal"), stdout, stderr }
+    }
+}
+
+/// The rows of one of a report's tables.
+#[track_caller]
+pub fn rows<'a>(report: &'a Value, table: &str) -> &'a [Value] {
+    report["tables"][table].as_array().unwrap_or_else(|| panic!("no table {table}"))
+}
+
+/// The first row whose `column` holds `value`.
+#[track_caller]
+pub fn row<'a>(report: &'a Value, table: &str, column: &str, value: impl Into<Value>) -> &'a Value {
+    let value = value.into();
+    rows(report, table)
+        .iter()
+        .find(|row| row[column] == value)
+        .unwrap_or_else(|| panic!("no {value} in {table}"))
+}
+
+/// The codes of a report's diagnostics.
+pub fn codes(report: &Value) -> Vec<&str> {
+    report["diagnostics"].as_array().unwrap().iter().map(|each| each["code"].as_str().unwrap()).collect()
+}
+
+/// Asserts that `actual` is within `tolerance` of `expected`, relative to `expected`.
+#[track_caller]
+pub fn assert_close(actual: &Value, expected: f64, tolerance: f64) {
+    let is_close =
+        actual.as_f64().is_some_and(|actual| (actual - expected).abs() <= tolerance * expected.abs());
+    assert!(is_close, "{actual} is not within {tolerance} of {expected}");
+}
