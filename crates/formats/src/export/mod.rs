@@ -1,1 +1,3 @@
 //! Writers.
+
+pub(crate) mod pprof;

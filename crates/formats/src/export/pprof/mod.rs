@@ -1,0 +1,3 @@
+//! pprof: a gzipped protocol buffer of weighted stacks.
+
+pub(crate) mod proto;
