@@ -1,11 +1,99 @@
-//! The figures of one input.
+//! `stats`: the figures of one input.
 
-use whyslow_model::Result;
+mod benchmarks;
+mod findings;
+pub(crate) mod rates;
+mod results;
+pub(crate) mod sample;
 
-use crate::Selection;
+use whyslow_model::{Diagnostic, Error, Report, Result, Run, Wants};
+
+use benchmarks::Benchmarks;
+pub(crate) use benchmarks::hide_empty_columns;
+pub(crate) use findings::{a_few, holds_alternatives};
+pub(crate) use results::{Entry, Results, metric_named};
+
 use crate::explain::Section;
+use crate::{Analysis, Selection, Summarised};
+
+/// The options of `stats`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StatsOptions {
+    /// The options that every command shares.
+    pub selection: Selection,
+    /// More figures from a simulator's counters, each as `NAME=EXPRESSION`.
+    pub derive: Vec<String>,
+    /// Lays the figures out with benchmarks as rows, and configurations or runs as columns.
+    pub pivot: bool,
+    /// The configuration or run that the others are shown as multiples of.
+    pub baseline: Option<String>,
+}
+
+/// The `stats` analysis.
+pub struct Stats {
+    options: StatsOptions,
+    benchmarks: Benchmarks,
+}
+
+/// What [`Stats`] keeps of a file.
+pub struct StatsSummary {
+    results: Option<Results>,
+}
+
+impl Stats {
+    /// Checks the options.
+    pub fn new(options: &StatsOptions) -> Result<Self> {
+        let mut benchmarks = Benchmarks::new(&options.selection)?;
+        (benchmarks.pivot, benchmarks.baseline) = (options.pivot, options.baseline.clone());
+        Ok(Self { options: options.clone(), benchmarks })
+    }
+}
+
+impl Analysis for Stats {
+    type Summary = StatsSummary;
+
+    fn wants(&self) -> Wants {
+        self.options.selection.wants()
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<StatsSummary>> {
+        Ok(Some(StatsSummary { results: self.benchmarks.summarise(run)? }))
+    }
+
+    fn report(&self, mut runs: Vec<Summarised<StatsSummary>>, report: &mut Report) -> Result<()> {
+        let results: Vec<_> =
+            runs.iter_mut().filter_map(|run| run.pick(|each| each.results.take())).collect();
+        if results.is_empty() {
+            return Err(Error::missing_data(
+                "the input holds no benchmark results or simulator statistics; `whyslow top` sums up a trace or a profile",
+            ));
+        }
+        if !self.options.derive.is_empty() {
+            report.diagnostics.push(unused_flag("--derive"));
+        }
+        self.benchmarks.report(results, report)
+    }
+}
+
+/// Says that `flag` had nothing to act on.
+pub(crate) fn unused_flag(flag: &str) -> Diagnostic {
+    Diagnostic::warning("unused_flag", format!("{flag} applies to simulator logs, and there are none here"))
+}
+
+/// The position among `names` of the one that `--baseline` gives: in full, or by a part that only it has.
+pub(crate) fn position_named(wanted: &str, names: &[&str]) -> Result<usize> {
+    let mut partly = (0..names.len()).filter(|&position| names[position].contains(wanted));
+    let only_partly = partly.next().filter(|_| partly.next().is_none());
+    names.iter().position(|name| *name == wanted).or(only_partly).ok_or_else(|| {
+        let known = a_few(names.iter().map(|name| format!("'{name}'")));
+        Error::usage(format!("--baseline '{wanted}' does not single out one of {known}"))
+    })
+}
 
 /// What this adds to `explain`.
-pub(crate) fn sections(_selection: &Selection) -> Result<Vec<Section>> {
-    Ok(Vec::new())
+pub(crate) fn sections(selection: &Selection) -> Result<Vec<Section>> {
+    let mut benchmarks = Benchmarks::new(selection)?;
+    benchmarks.is_section = true;
+    Ok(vec![Section::new("stats", benchmarks)])
 }

@@ -1,14 +1,44 @@
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Error, Result};
+use whyslow::{Result, StatsOptions};
 
+use crate::arguments::Shared;
+
+/// A log is looked up in, not skimmed, so more than a screenful is shown.
+const ROWS: usize = 100;
+
+/// Summarise benchmark results or simulator logs
 #[derive(Args)]
-#[command(hide = true)]
-pub struct Stats {}
+#[command(after_help = "\
+Examples:
+  whyslow stats bench.txt --metric time
+  whyslow stats sim_run/ --pivot --baseline QV100 --format csv")]
+pub struct Stats {
+    /// Files, folders, - for standard input, or LABEL=PATH
+    #[arg(value_name = "INPUT", default_value = ".")]
+    inputs: Vec<OsString>,
+    /// Add a figure computed from a simulator's counters; may be repeated
+    #[arg(long, value_name = "NAME=EXPRESSION")]
+    derive: Vec<String>,
+    /// Show benchmarks as rows, and configurations or runs as columns
+    #[arg(long)]
+    pivot: bool,
+    /// Show figures as multiples of this configuration's or run's
+    #[arg(long, value_name = "CONFIG")]
+    baseline: Option<String>,
+    #[command(flatten)]
+    shared: Shared,
+}
 
 impl Stats {
     pub fn run(self) -> Result<ExitCode> {
-        Err(Error::usage("this command is not built yet"))
+        let mut options = StatsOptions::default();
+        options.selection = self.shared.selection(ROWS);
+        options.derive = self.derive;
+        options.pivot = self.pivot;
+        options.baseline = self.baseline;
+        self.shared.run(&self.inputs, |inputs| whyslow::stats(inputs, &options))
     }
 }

@@ -1,0 +1,69 @@
+//! The benchmark results of one file, and the choice of metric among them.
+
+use whyslow_model::{Error, Metric, Observed, OrderedSet, Result, Run};
+
+use super::rates;
+use crate::selection::Filter;
+
+/// The series of one file, with the rates that its counters give.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Results {
+    /// The main metric comes first.
+    pub metrics: Vec<Metric>,
+    /// The position in `metrics` of the first rate that was derived here and not read.
+    pub first_derived: usize,
+    pub entries: Vec<Entry>,
+}
+
+/// One metric of one benchmark.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub name: String,
+    /// A position in [`Results::metrics`].
+    pub metric: usize,
+    pub observed: Observed,
+}
+
+impl Results {
+    /// The series that `filter` keeps. `None` for a run without any, and for a simulation.
+    pub fn of(run: &Run, filter: &Filter) -> Option<Self> {
+        if run.series.is_empty() || run.simulation.is_some() {
+            return None;
+        }
+        let kept = run.series.iter().filter(|series| filter.keeps(&series.name));
+        let entries = kept.map(|series| Entry {
+            name: series.name.clone(),
+            metric: series.metric.index(),
+            observed: series.observed.clone(),
+        });
+        let mut results = Self {
+            metrics: run.metrics.clone(),
+            first_derived: run.metrics.len(),
+            entries: entries.collect(),
+        };
+        rates::derive(&mut results);
+        Some(results)
+    }
+
+    /// Drops the entries of every other metric.
+    pub fn keep_metric(&mut self, name: &str) {
+        self.entries.retain(|entry| self.metrics[entry.metric].name == name);
+    }
+}
+
+/// The name of the metric that the user means: as written, in another letter case, or by its start.
+pub(crate) fn metric_named<'a>(wanted: &str, metrics: impl Iterator<Item = &'a Metric>) -> Result<String> {
+    let names: OrderedSet<&str> = metrics.map(|metric| metric.name.as_str()).collect();
+    let lower = wanted.to_lowercase();
+    let only = |test: &dyn Fn(&str) -> bool| {
+        let mut found = names.iter().filter(|name| test(name));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let found = only(&|name| name == wanted)
+        .or_else(|| only(&|name| name.to_lowercase() == lower))
+        .or_else(|| only(&|name| name.to_lowercase().starts_with(&lower)));
+    found.map(|&name| name.to_owned()).ok_or_else(|| {
+        let known: Vec<_> = names.iter().copied().collect();
+        Error::missing_data(format!("no metric '{wanted}'; there are {}", known.join(", ")))
+    })
+}
