@@ -1,0 +1,170 @@
+//! Goes through the lines of a log, keeping each result with the settings that it was printed under.
+
+use std::collections::BTreeMap;
+
+use whyslow_model::{Map, OrderedMap, OrderedSet};
+
+use super::line::{self, Words};
+use crate::benchmark::suite;
+use crate::input::Context;
+use crate::text::Line;
+
+/// Settings beyond this many are a program's own output, which only looks like them.
+const MOST_SETTINGS: usize = 64;
+/// The units that `go test` itself prints.
+const STANDARD_UNITS: [&[u8]; 4] = [b"ns/op", b"MB/s", b"B/op", b"allocs/op"];
+
+/// The `key: value` lines in force, without `pkg`.
+pub(super) type Settings = BTreeMap<String, String>;
+
+/// A benchmark in one package under one set of settings.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub settings: usize,
+    pub package: usize,
+    pub name: Box<[u8]>,
+}
+
+#[derive(Default)]
+pub(super) struct Results {
+    /// Values, each with the position of its unit in [`Log::units`].
+    pub values: Vec<(usize, f64)>,
+    /// Whether it failed or was only skipped, and why.
+    pub outcome: Option<(bool, String)>,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    pub results: OrderedMap<Key, Results>,
+    pub settings: OrderedSet<Settings>,
+    pub packages: OrderedSet<String>,
+    pub units: OrderedSet<Box<[u8]>>,
+    /// What `Unit` lines say, by unit: `better=higher`, `assume=exact`.
+    pub unit_facts: Map<String, Vec<String>>,
+    /// The first line that says that a package failed.
+    pub failure: Option<u64>,
+    current: Settings,
+    package: String,
+    /// The positions of `current` and `package`, once a result has needed them.
+    place: Option<(usize, usize)>,
+    /// The benchmark of the last result, which the next line mostly repeats.
+    last: usize,
+    /// A benchmark whose own output pushed its figures onto a later line, or that is still running.
+    pending: Option<Box<[u8]>>,
+    /// The benchmark whose reason for failing the next line may give.
+    explained: Option<usize>,
+    figures: Vec<(usize, f64)>,
+}
+
+impl Log {
+    #[inline]
+    pub fn add(&mut self, line: &Line, context: &mut Context) {
+        match line::name(line.bytes) {
+            Some((name, rest)) if self.result(name, rest, line) => self.pending = None,
+            named => self.other(named, line, context),
+        }
+    }
+
+    /// Adds the figures in `text` to the benchmark `name`, if they are whole.
+    #[inline]
+    fn result(&mut self, name: &[u8], text: &[u8], line: &Line) -> bool {
+        let Self { figures, units, .. } = self;
+        figures.clear();
+        let (known_units, mut may_be_cut) = (units.len(), false);
+        let is_whole = line::figures(text, |value, unit| {
+            let known = match units.get_index(figures.len()) {
+                Some(usual) if **usual == *unit => Some(figures.len()),
+                _ => units.get_index_of(unit),
+            };
+            may_be_cut = known.is_none() && known_units > 0 && !STANDARD_UNITS.contains(&unit);
+            figures.push((known.unwrap_or_else(|| units.insert_full(unit.into()).0), value));
+        });
+        if !is_whole || (may_be_cut && !line.is_terminated) {
+            units.truncate(known_units);
+            return false;
+        }
+        let index = self.find(name);
+        self.results[index].values.extend_from_slice(&self.figures);
+        true
+    }
+
+    #[inline]
+    fn find(&mut self, name: &[u8]) -> usize {
+        let (settings, package) = *self.place.get_or_insert_with(|| {
+            (
+                self.settings.insert_full(self.current.clone()).0,
+                self.packages.insert_full(self.package.clone()).0,
+            )
+        });
+        let is_it = |key: &Key| *key.name == *name && (key.settings, key.package) == (settings, package);
+        if !self.results.get_index(self.last).is_some_and(|(key, _)| is_it(key)) {
+            let entry = self.results.entry(Key { settings, package, name: name.into() });
+            self.last = entry.index();
+            entry.or_default();
+        }
+        self.last
+    }
+
+    #[cold]
+    fn other(&mut self, named: Option<(&[u8], &[u8])>, line: &Line, context: &mut Context) {
+        let text = String::from_utf8_lossy(line.bytes);
+        let explained = self.explained.take();
+        if let Some((failed, name)) = line::outcome(&text) {
+            self.explained = Some(self.end(name, failed, if failed { "failed" } else { "skipped" }));
+        } else if let Some((name, rest)) = named {
+            self.pending = Some(name.into());
+            let first = Words(rest).next();
+            if !line.is_terminated {
+                context.report(suite::cut_at(line.number));
+            } else if rest.trim_ascii_start().starts_with(b"panic: ") {
+                self.end(name, true, String::from_utf8_lossy(rest).trim());
+            } else if first.is_some_and(|word| word.iter().all(u8::is_ascii_digit)) {
+                context.report(suite::unreadable_at(line.number));
+            }
+        } else if !line.is_terminated && !text.is_empty() && "Benchmark".starts_with(&*text) {
+            context.report(suite::cut_at(line.number));
+        } else if let Some(index) = explained.filter(|_| text.starts_with([' ', '\t'])) {
+            if let Some((_, reason)) = &mut self.results[index].outcome {
+                reason.extend([": ", text.trim()]);
+            }
+        } else if text.contains("/op") && self.pending.is_some() {
+            let name = self.pending.take().unwrap_or_default();
+            self.pending = (!self.result(&name, line.bytes, line)).then_some(name);
+        } else {
+            self.remark(&text, line.number);
+        }
+    }
+
+    /// A line that names no benchmark.
+    fn remark(&mut self, text: &str, number: u64) {
+        if text.starts_with("panic: ") || text.starts_with("fatal error: ") {
+            if let Some(name) = self.pending.take() {
+                self.end(&name, true, text);
+            }
+        } else if text == "FAIL" || text.starts_with("FAIL\t") {
+            self.failure.get_or_insert(number);
+        } else if let Some(facts) = text.strip_prefix("Unit ") {
+            let mut words = facts.split_whitespace().map(str::to_owned);
+            self.unit_facts.entry(words.next().unwrap_or_default()).or_default().extend(words);
+        } else if let Some((key, value)) = line::setting(text) {
+            self.place = None;
+            if key == "pkg" {
+                self.package = value.to_owned();
+            } else if value.is_empty() {
+                self.current.remove(key);
+            } else if self.current.len() < MOST_SETTINGS || self.current.contains_key(key) {
+                self.current.insert(key.to_owned(), value.to_owned());
+            }
+        }
+    }
+
+    fn end(&mut self, name: &[u8], failed: bool, reason: &str) -> usize {
+        self.pending = None;
+        let index = self.find(name);
+        let outcome = &mut self.results[index].outcome;
+        if failed || !matches!(outcome, Some((true, _))) {
+            *outcome = Some((failed, reason.to_owned()));
+        }
+        index
+    }
+}

@@ -1,0 +1,195 @@
+//! Collects the results of one log, benchmark by benchmark.
+
+use whyslow_model::{
+    Diagnostic, Error, Map, Metric, MetricId, Observed, OrderedMap, Parameters, Result, Run, RunInfo, Series,
+    Status, Unit,
+};
+
+use crate::input::{CUT_SHORT, Context};
+
+/// The results of one benchmark.
+#[derive(Debug, Default)]
+pub(super) struct Benchmark {
+    pub family: Option<String>,
+    pub parameters: Parameters,
+    results: OrderedMap<MetricId, Observed>,
+    /// A failure or a skip, which holds for all its metrics.
+    outcome: Option<Observed>,
+}
+
+impl Benchmark {
+    /// Adds one repetition. A value that is not finite is no measurement.
+    pub fn sample(&mut self, metric: MetricId, value: f64) {
+        if !value.is_finite() {
+            return self.missing(metric, "not a finite number");
+        }
+        match self.results.entry(metric).or_insert_with(|| Observed::Samples(Vec::new())) {
+            Observed::Samples(samples) => samples.push(value),
+            Observed::Summary { mean, .. } => {
+                let samples = vec![*mean, value];
+                self.results.insert(metric, Observed::Samples(samples));
+            }
+            other => *other = Observed::Samples(vec![value]),
+        }
+    }
+
+    /// Adds a mean of repetitions. Where a log holds several such means, each is one sample.
+    pub fn summary(&mut self, metric: MetricId, n: Option<u64>, mean: f64, deviation: Option<f64>) {
+        if n == Some(1) || !mean.is_finite() || self.has_figure(metric) {
+            return self.sample(metric, mean);
+        }
+        let deviation = deviation.filter(|deviation| deviation.is_finite() && *deviation >= 0.0);
+        self.results.insert(metric, Observed::Summary { n: n.filter(|&n| n > 0), mean, deviation });
+    }
+
+    /// Says why `metric` has no value, unless another repetition gives it one.
+    pub fn missing(&mut self, metric: MetricId, reason: &str) {
+        self.results.entry(metric).or_insert_with(|| Observed::Missing(reason.to_owned()));
+    }
+
+    /// One failed repetition fails the benchmark, whatever the others measured.
+    pub fn fail(&mut self, reason: impl Into<String>) {
+        if !self.has_failed() {
+            self.outcome = Some(Observed::Failed(reason.into()));
+        }
+    }
+
+    /// Says why it has no results, unless another repetition gives it some.
+    pub fn skip(&mut self, reason: impl Into<String>) {
+        self.outcome.get_or_insert_with(|| Observed::Missing(reason.into()));
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.outcome, Some(Observed::Failed(_)))
+    }
+
+    pub fn has_figure(&self, metric: MetricId) -> bool {
+        matches!(self.results.get(&metric), Some(Observed::Samples(_) | Observed::Summary { .. }))
+    }
+}
+
+/// A run under construction.
+#[derive(Debug, Default)]
+pub(super) struct Suite {
+    pub info: RunInfo,
+    pub benchmarks: OrderedMap<String, Benchmark>,
+    metrics: Vec<Metric>,
+    metric_ids: Map<(String, Unit), MetricId>,
+}
+
+impl Suite {
+    /// The id of the metric with this name and unit. Metrics keep the order of these calls.
+    pub fn metric(&mut self, metric: Metric) -> MetricId {
+        *self.metric_ids.entry((metric.name.clone(), metric.unit.clone())).or_insert_with(|| {
+            self.metrics.push(metric);
+            MetricId::new(self.metrics.len() - 1)
+        })
+    }
+
+    /// The id of a metric of time.
+    pub fn time(&mut self, name: &str) -> MetricId {
+        self.metric(Metric::new(name, Unit::Nanoseconds))
+    }
+
+    /// The benchmark with this name, which is added if new.
+    pub fn benchmark(&mut self, name: &str) -> &mut Benchmark {
+        let known = self.benchmarks.get_index_of(name);
+        let index = known.unwrap_or_else(|| self.benchmarks.insert_full(name.into(), Benchmark::default()).0);
+        &mut self.benchmarks[index]
+    }
+
+    /// Records a fact about the machine or the run, unless it is empty.
+    pub fn attribute(&mut self, key: &str, value: impl AsRef<str>) {
+        if !value.as_ref().is_empty() {
+            self.info.attributes.insert(key.to_owned(), value.as_ref().to_owned());
+        }
+    }
+
+    /// The run, without the metrics that no benchmark has.
+    pub fn finish(mut self) -> Run {
+        self.spread_outcomes();
+        let mut is_used = vec![false; self.metrics.len()];
+        for metric in self.benchmarks.values().flat_map(|benchmark| benchmark.results.keys()) {
+            is_used[metric.index()] = true;
+        }
+        let mut run = Run { info: self.info, ..Run::default() };
+        let mut new_ids = Vec::new();
+        for (metric, is_used) in self.metrics.into_iter().zip(is_used) {
+            new_ids.push(MetricId::new(run.metrics.len()));
+            run.metrics.extend(is_used.then_some(metric));
+        }
+        for (name, Benchmark { family, parameters, mut results, .. }) in self.benchmarks {
+            results.sort_unstable_keys();
+            run.series.extend(results.into_iter().map(|(metric, observed)| Series {
+                name: name.clone(),
+                family: family.clone(),
+                parameters: parameters.clone(),
+                metric: new_ids[metric.index()],
+                observed,
+            }));
+        }
+        run
+    }
+
+    /// A benchmark that failed or was skipped before any result is so in the main metrics: those
+    /// that all the others have.
+    fn spread_outcomes(&mut self) {
+        let mut uses = vec![0; self.metrics.len()];
+        let mut measured = 0;
+        for benchmark in self.benchmarks.values().filter(|benchmark| !benchmark.results.is_empty()) {
+            measured += 1;
+            benchmark.results.keys().for_each(|metric| uses[metric.index()] += 1);
+        }
+        let mut common: Vec<_> = (0..uses.len()).filter(|&index| uses[index] == measured).collect();
+        common.truncate(MOST_COMMON_METRICS);
+        if common.is_empty() {
+            common
+                .push(uses.iter().position(|&count| count > 0).unwrap_or_else(|| self.time("time").index()));
+        }
+        for Benchmark { results, outcome, .. } in self.benchmarks.values_mut() {
+            match outcome.take() {
+                Some(outcome) if results.is_empty() => {
+                    results.extend(common.iter().map(|&index| (MetricId::new(index), outcome.clone())));
+                }
+                Some(failed @ Observed::Failed(_)) => {
+                    results.values_mut().for_each(|old| *old = failed.clone())
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Keeps the rows of failures from growing as benchmarks times metrics.
+const MOST_COMMON_METRICS: usize = 32;
+
+/// The warning for a text log that ends inside a result.
+pub(super) fn cut_at(line: u64) -> Diagnostic {
+    Diagnostic::warning(
+        CUT_SHORT,
+        "the log ends in the middle of a result; the whole ones before it are kept",
+    )
+    .at_line(line)
+}
+
+/// The warning for a line that starts as a result and does not go on as one.
+pub(super) fn unreadable_at(line: u64) -> Diagnostic {
+    Diagnostic::warning("bad_line", "a damaged result was left out").at_line(line)
+}
+
+/// The runs that have results, or an error that says what `hint` says.
+pub(super) fn runs(
+    suites: impl IntoIterator<Item = Suite>,
+    context: &mut Context,
+    hint: &str,
+) -> Result<Vec<Run>> {
+    let mut runs: Vec<_> =
+        suites.into_iter().map(Suite::finish).filter(|run| !run.series.is_empty()).collect();
+    match (runs.last_mut(), context.diagnostics.find_mut(CUT_SHORT)) {
+        (Some(last), Some(_)) => last.info.status = last.info.status.max(Status::CutShort),
+        (Some(_), None) => {}
+        (None, Some(_)) => return Err(Error::malformed("it is cut short before its first whole result")),
+        (None, None) => return Err(Error::missing_data(format!("it holds no benchmark results; {hint}"))),
+    }
+    Ok(runs)
+}

@@ -1,0 +1,99 @@
+//! Units as harnesses write them, and the base units that results are matched in.
+
+use whyslow_model::{Better, Metric, Unit};
+
+/// What a written unit means.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Meaning {
+    pub unit: Unit,
+    /// The base units in one written unit.
+    pub factor: f64,
+    pub better: Better,
+}
+
+impl Meaning {
+    /// Reads `ms`, `us/op`, `KiB`, `MB/s`, `ops/ms` and the like. Any other unit stays as it is.
+    pub fn of(written: &str) -> Self {
+        let written = written.trim();
+        let (amount, per) = written.split_once('/').map_or((written, None), |(a, b)| (a, Some(b)));
+        let lower = |unit, factor| Self { unit, factor, better: Better::Lower };
+        if let Some(period) = per.and_then(nanoseconds) {
+            let (name, factor) = match (bytes(amount), nanoseconds(amount)) {
+                (Some(size), _) => ("B", size),
+                (_, Some(_)) => return lower(Unit::Other(written.into()), 1.0),
+                _ => (amount, 1.0),
+            };
+            let unit = Unit::Other(format!("{name}/s").into());
+            return Self { unit, factor: factor * (1e9 / period), better: Better::Higher };
+        }
+        match (nanoseconds(amount), bytes(amount), amount) {
+            (Some(factor), ..) => lower(Unit::Nanoseconds, factor),
+            (_, Some(factor), _) => lower(Unit::Bytes, factor),
+            (.., "cycles") => lower(Unit::Cycles, 1.0),
+            (.., "%") => lower(Unit::Percent, 1.0),
+            (.., "" | "#" | "count" | "counts" | "allocs") => lower(Unit::Count, 1.0),
+            _ => lower(Unit::Other(written.into()), 1.0),
+        }
+    }
+
+    pub fn metric(&self, name: impl Into<String>) -> Metric {
+        Metric { better: self.better, ..Metric::new(name, self.unit.clone()) }
+    }
+}
+
+/// The nanoseconds in one `unit`, if it is a unit of time.
+pub(super) fn nanoseconds(unit: &str) -> Option<f64> {
+    Some(match unit {
+        "ps" => 1e-3,
+        "ns" | "nsec" | "nanos" | "nanoseconds" => 1.0,
+        "us" | "µs" | "μs" | "usec" | "micros" | "microseconds" => 1e3,
+        "ms" | "msec" | "millis" | "milliseconds" => 1e6,
+        "s" | "sec" | "secs" | "second" | "seconds" => 1e9,
+        "min" | "minutes" => 60e9,
+        "hr" | "hours" => 3600e9,
+        _ => return None,
+    })
+}
+
+/// The bytes in one `unit`, if it is a unit of size.
+pub(super) fn bytes(unit: &str) -> Option<f64> {
+    match unit {
+        "byte" | "bytes" => Some(1.0),
+        _ => multiplier(unit.strip_suffix('B')?),
+    }
+}
+
+/// The value of a decimal or binary prefix, such as `k` or `Mi`.
+pub(super) fn multiplier(prefix: &str) -> Option<f64> {
+    let (letter, base) = prefix.strip_suffix('i').map_or((prefix, 1000.0_f64), |letter| (letter, 1024.0));
+    let power = match letter {
+        "" if prefix.is_empty() => 0,
+        "k" | "K" => 1,
+        "M" => 2,
+        "G" => 3,
+        "T" => 4,
+        _ => return None,
+    };
+    Some(base.powi(power))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn written_units_become_base_units_with_a_direction() {
+        let cases = [
+            ("µs/op", "ns", 1e3, Better::Lower),
+            ("KiB", "bytes", 1024.0, Better::Lower),
+            ("MB/sec", "B/s", 1e6, Better::Higher),
+            ("ops/ms", "ops/s", 1e3, Better::Higher),
+            ("allocs/op", "count", 1.0, Better::Lower),
+            ("widgets", "widgets", 1.0, Better::Lower),
+        ];
+        for (written, unit, factor, better) in cases {
+            let meaning = Meaning::of(written);
+            assert_eq!((meaning.unit.name(), meaning.factor, meaning.better), (unit, factor, better));
+        }
+    }
+}
