@@ -59,6 +59,14 @@ pub(crate) fn thousandths_at(bytes: &[u8], start: usize) -> Option<(i64, usize)>
     Some((i64::try_from(whole * 1000 + fraction).ok().filter(|_| ended)?, start + length))
 }
 
+/// Where the whole number at `start` ends, if it has at most seven digits and a comma or brace follows.
+#[inline(always)]
+pub(crate) fn short_integer_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let window: &[u8; 8] = bytes.get(start..)?.first_chunk()?;
+    let (_, length) = leading_digits(u64::from_le_bytes(*window));
+    (length > 0 && matches!(window.get(length)?, b',' | b'}')).then_some(start + length)
+}
+
 const POWERS: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
 /// The value and number of the digits that eight bytes start with.

@@ -139,7 +139,7 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut after_number = false;
     for word in text.split(' ') {
         match lines.last_mut() {
-            Some(line) if after_number || line.width() + 1 + word.width() <= width => {
+            Some(line) if after_number && word.len() <= 4 || line.width() + 1 + word.width() <= width => {
                 line.extend([" ", word])
             }
             _ => lines.push(word.to_owned()),

@@ -96,16 +96,20 @@ impl Analysis for Headers {
                 |header: &Header| header.direct > 0.0 && header.total >= COSTLY_SHARE * compile_time;
             let costly =
                 headers.iter().enumerate().filter(|(place, (_, header))| *place == 0 || stands_out(header));
-            for (_, (name, header)) in costly.take(MOST_FINDINGS) {
+            for (place, (name, header)) in costly.take(MOST_FINDINGS) {
+                let spread = if units > 1 {
+                    format!(", in {} of {}", header.units, counted(units, "compilation"))
+                } else {
+                    String::new()
+                };
+                let remedy =
+                    if place == 0 { " Include it in fewer places, slim it, or precompile it." } else { "" };
                 let message = format!(
-                    "Header {} costs {} with what it includes, {} of compile time ({}), in {} of {}. \
-                     Include it in fewer places, slim it, or precompile it.",
+                    "Header {} costs {} with what it includes, {} of compile time ({}){spread}.{remedy}",
                     short_name(name),
                     unit.show(header.total),
                     percent(header.total / compile_time.max(1.0)),
                     unit.show(compile_time),
-                    header.units,
-                    counted(units, "compilation"),
                 );
                 let finding =
                     Finding::new("costly_header", message).at_stake(header.total, compile_time, unit.clone());

@@ -6,6 +6,7 @@ use whyslow_model::{Wants, limits};
 use super::event::{Bytes, Event, Rare, Time};
 use super::keys::Keys;
 use super::producers;
+use super::shapes::Shapes;
 use super::trouble::{Cause, Trouble};
 use crate::json::{self, Stop, Strict, Unescaped, skip_space};
 
@@ -49,6 +50,7 @@ pub(super) enum Outcome {
 pub(super) struct Batch<'a> {
     wants: &'a Wants,
     correlation_key: Finder<'static>,
+    shapes: Shapes,
     /// (name, category, `args.detail` as a raw value).
     pub names: Keys<3>,
     /// (pid, tid).
@@ -64,6 +66,7 @@ impl<'a> Batch<'a> {
         Self {
             wants,
             correlation_key: Finder::new(b"\"correlation\""),
+            shapes: Shapes::default(),
             names: Keys::new(),
             lanes: Keys::new(),
             events: Vec::new(),
@@ -91,7 +94,10 @@ impl<'a> Batch<'a> {
                 at += 1;
             }
             let parsed = match chunk.get(at) {
-                Some(b'{') => event.parse::<Strict>(chunk, at),
+                Some(b'{') => match self.shapes.parse(&mut event, chunk, at) {
+                    Some(end) => Ok(end),
+                    None => event.parse::<Strict>(chunk, at).inspect(|_| _ = self.shapes.learn(chunk, at)),
+                },
                 Some(b']') => return Outcome::Closed(at + 1),
                 Some(_) => Err(Stop::Invalid(at)),
                 None => return Outcome::Consumed,
@@ -211,7 +217,8 @@ fn times(event: &Event) -> Result<(i64, i64), Cause> {
 /// The raw value of `args.detail`, which LLVM writes as the first argument.
 #[inline(always)]
 fn detail(args: &[u8]) -> &[u8] {
-    let is_first = args.get(skip_space(args, 1)..).is_some_and(|rest| rest.starts_with(b"\"detail\""));
+    let is_first =
+        args.len() > 2 && args.get(skip_space(args, 1)..).is_some_and(|rest| rest.starts_with(b"\"detail\""));
     if is_first { json::member(args, "detail").unwrap_or_default() } else { &[] }
 }
 

@@ -62,72 +62,144 @@ pub(super) struct Event {
     pub rare: Rare,
 }
 
+/// A member of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Field {
+    Phase,
+    Name,
+    Category,
+    Pid,
+    Tid,
+    Time,
+    Duration,
+    Args,
+    Id,
+    BindId,
+    Id2,
+    BindingPoint,
+    FlowIn,
+    FlowOut,
+    Scope,
+    Other,
+}
+
+impl Field {
+    pub fn of(key: &[u8]) -> Self {
+        match key {
+            b"ph" => Self::Phase,
+            b"name" => Self::Name,
+            b"cat" => Self::Category,
+            b"pid" => Self::Pid,
+            b"tid" => Self::Tid,
+            b"ts" => Self::Time,
+            b"dur" => Self::Duration,
+            b"args" => Self::Args,
+            b"id" => Self::Id,
+            b"bind_id" => Self::BindId,
+            b"id2" => Self::Id2,
+            b"bp" => Self::BindingPoint,
+            b"flow_in" => Self::FlowIn,
+            b"flow_out" => Self::FlowOut,
+            b"s" => Self::Scope,
+            _ => Self::Other,
+        }
+    }
+}
+
 impl Event {
     /// Parses the object whose brace is at `start`. Returns the position after it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn parse<Q: Quotes>(&mut self, buffer: &[u8], start: usize) -> Result<usize, Stop> {
         *self = Self::default();
         let mut members = Members::new(buffer, start);
         while let Some(key) = members.key()? {
-            let at = &mut members.at;
-            match key {
-                b"ph" => {
-                    self.phase = match text::<Q>(buffer, at)?.of(buffer) {
-                        &[letter] => letter,
-                        _ => b'?',
-                    }
-                }
-                b"name" => self.name = text::<Q>(buffer, at)?,
-                b"cat" => self.category = text::<Q>(buffer, at)?,
-                b"pid" => self.pid = text::<Q>(buffer, at)?,
-                b"tid" => self.tid = text::<Q>(buffer, at)?,
-                b"ts" => self.time = time::<Q>(buffer, at)?,
-                b"dur" => self.duration = time::<Q>(buffer, at)?,
-                b"args" => {
-                    let start = *at;
-                    *at = value_end::<Q>(buffer, start)?;
-                    self.args = Bytes::new(start, *at);
-                }
-                _ => self.rare.set(key, text::<Q>(buffer, at)?, buffer),
-            }
+            members.at = self.read::<Q>(Field::of(key), buffer, members.at)?;
         }
         Ok(members.at)
+    }
+
+    /// Reads the value at `at` into `field`. Returns the position after it.
+    #[inline(always)]
+    pub fn read<Q: Quotes>(&mut self, field: Field, buffer: &[u8], at: usize) -> Result<usize, Stop> {
+        let end;
+        match field {
+            Field::Phase => (self.phase, end) = phase::<Q>(buffer, at)?,
+            Field::Name => (self.name, end) = text::<Q>(buffer, at)?,
+            Field::Category => (self.category, end) = text::<Q>(buffer, at)?,
+            Field::Pid => (self.pid, end) = text::<Q>(buffer, at)?,
+            Field::Tid => (self.tid, end) = text::<Q>(buffer, at)?,
+            Field::Time => (self.time, end) = time::<Q>(buffer, at)?,
+            Field::Duration => (self.duration, end) = time::<Q>(buffer, at)?,
+            Field::Args => {
+                end = value_end::<Q>(buffer, at)?;
+                self.args = Bytes::new(at, end);
+            }
+            _ => {
+                let value;
+                (value, end) = text::<Q>(buffer, at)?;
+                self.rare.set(field, value, buffer);
+            }
+        }
+        Ok(end)
     }
 }
 
 impl Rare {
     #[inline(always)]
-    fn set(&mut self, key: &[u8], value: Bytes, buffer: &[u8]) {
-        match key {
-            b"id" if !self.id.is_empty() => {}
-            b"id" | b"bind_id" | b"id2" => (self.id, self.id_is_object) = (value, key == b"id2"),
-            b"bp" => self.binds_enclosing = value.of(buffer) == b"e",
-            b"flow_in" => self.flow_in = value.of(buffer) == b"true",
-            b"flow_out" => self.flow_out = value.of(buffer) == b"true",
-            b"s" => self.scope = value.of(buffer).first().copied().unwrap_or(0),
+    fn set(&mut self, field: Field, value: Bytes, buffer: &[u8]) {
+        match field {
+            Field::Id if !self.id.is_empty() => {}
+            Field::Id | Field::BindId | Field::Id2 => {
+                (self.id, self.id_is_object) = (value, field == Field::Id2)
+            }
+            Field::BindingPoint => self.binds_enclosing = value.of(buffer) == b"e",
+            Field::FlowIn => self.flow_in = value.of(buffer) == b"true",
+            Field::FlowOut => self.flow_out = value.of(buffer) == b"true",
+            Field::Scope => self.scope = value.of(buffer).first().copied().unwrap_or(0),
             _ => {}
         }
     }
 }
 
-/// The value at `at`, without quotes if it is a string. Moves `at` past it.
+/// The value at `at`, without quotes if it is a string, and the position after it.
 #[inline(always)]
-fn text<Q: Quotes>(buffer: &[u8], at: &mut usize) -> Result<Bytes, Stop> {
-    let start = *at;
-    *at = value_end::<Q>(buffer, start)?;
-    let quote = usize::from(buffer[start] == b'"');
-    Ok(Bytes::new(start + quote, *at - quote))
+fn text<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(Bytes, usize), Stop> {
+    if buffer.get(at) == Some(&b'"') {
+        let quote = Q::closing(buffer, at + 1, false)?;
+        return Ok((Bytes::new(at + 1, quote), quote + 1));
+    }
+    let end = decimal::short_integer_end(buffer, at).map_or_else(|| other_end::<Q>(buffer, at), Ok)?;
+    Ok((Bytes::new(at, end), end))
 }
 
-/// The microseconds at `at`, as a number or a string. Moves `at` past them.
+/// Out of line, to keep the loop over common values small.
+#[inline(never)]
+fn other_end<Q: Quotes>(buffer: &[u8], at: usize) -> Result<usize, Stop> {
+    value_end::<Q>(buffer, at)
+}
+
 #[inline(always)]
-fn time<Q: Quotes>(buffer: &[u8], at: &mut usize) -> Result<Time, Stop> {
-    if let Some((nanoseconds, end)) = decimal::thousandths_at(buffer, *at) {
-        *at = end;
-        return Ok(Time::Is(nanoseconds));
+fn phase<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(u8, usize), Stop> {
+    match buffer.get(at..at + 3) {
+        Some(&[b'"', letter, b'"']) if !matches!(letter, b'"' | b'\\') => Ok((letter, at + 3)),
+        _ => Ok((b'?', other_end::<Q>(buffer, at)?)),
     }
-    Ok(match text::<Q>(buffer, at)?.of(buffer) {
-        b"null" => Time::Absent,
-        number => decimal::scaled(number, 3).map_or(Time::Unreadable, Time::Is),
-    })
+}
+
+/// The microseconds at `at`, as a number or a string, and the position after them.
+#[inline(always)]
+fn time<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(Time, usize), Stop> {
+    match decimal::thousandths_at(buffer, at) {
+        Some((nanoseconds, end)) => Ok((Time::Is(nanoseconds), end)),
+        None => unusual_time::<Q>(buffer, at),
+    }
+}
+
+#[inline(never)]
+fn unusual_time<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(Time, usize), Stop> {
+    let (number, end) = text::<Q>(buffer, at)?;
+    match number.of(buffer) {
+        b"null" => Ok((Time::Absent, end)),
+        number => Ok((decimal::scaled(number, 3).map_or(Time::Unreadable, Time::Is), end)),
+    }
 }

@@ -117,7 +117,9 @@ fn add_tracks(
         track_of[lane] = Some(run.timeline.tracks.len());
         run.timeline.tracks.push(Track { location, spans });
     }
-    let counted: Vec<bool> = run.frames.iter().map(|frame| !frame.role.is_overlay()).collect();
+    // A parser looks ahead, so a declaration and the header after it overlap in every compilation.
+    let counted: Vec<bool> =
+        run.frames.iter().map(|frame| !frame.role.is_overlay() && frame.role != Role::Include).collect();
     let overlaps = run
         .timeline
         .tracks

@@ -6,6 +6,8 @@ use hashbrown::HashTable;
 
 /// Past this many keys a table is emptied between chunks, so unique names are not held twice.
 const CROWDED: usize = 1 << 16;
+/// The length up to which a [`Sketch`] holds all of a part.
+const SKETCHED_BYTES: usize = 16;
 
 /// Numbers keys of `N` raw parts, and remembers what each became in the shared collector.
 pub(super) struct Keys<const N: usize> {
@@ -13,41 +15,74 @@ pub(super) struct Keys<const N: usize> {
     hasher: foldhash::fast::RandomState,
     arena: Vec<u8>,
     entries: Vec<Entry<N>>,
+    /// By key. Apart from `entries`, so that the collector's look-ups stay in cache.
+    shared: Vec<Option<u32>>,
+    latest: u32,
 }
 
 struct Entry<const N: usize> {
+    sketches: [Sketch; N],
+    /// Where its parts stand in the arena, one after another.
     start: usize,
-    lengths: [u32; N],
-    shared: Option<u32>,
+}
+
+/// A part's length and its first and last bytes, which settle most comparisons in registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Sketch {
+    ends: (u64, u64),
+    length: usize,
+}
+
+impl Sketch {
+    #[inline(always)]
+    fn of(part: &[u8]) -> Self {
+        let ends = if let (Some(first), Some(last)) = (part.first_chunk(), part.last_chunk()) {
+            (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
+        } else if let (Some(first), Some(last)) = (part.first_chunk(), part.last_chunk()) {
+            (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
+        } else {
+            (part.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0)
+        };
+        Self { ends, length: part.len() }
+    }
 }
 
 impl<const N: usize> Keys<N> {
     pub fn new() -> Self {
-        Self { table: HashTable::new(), hasher: Default::default(), arena: Vec::new(), entries: Vec::new() }
+        let (table, hasher, arena, entries, shared) = Default::default();
+        Self { table, hasher, arena, entries, shared, latest: 0 }
     }
 
     /// The number of `parts`, which are added if new.
     #[inline(always)]
     pub fn number(&mut self, parts: [&[u8]; N]) -> u32 {
-        let hash = hash(&self.hasher, parts);
-        let matches = |&key: &u32| {
-            let known = self.entries[key as usize].parts(&self.arena);
-            (0..N).all(|part| same(known[part], parts[part]))
-        };
-        match self.table.find(hash, matches) {
-            Some(&key) => key,
-            None => self.insert(hash, parts),
+        let mut sketches = [Sketch::of(&[]); N];
+        let mut is_long = false;
+        for index in 0..N {
+            sketches[index] = Sketch::of(parts[index]);
+            is_long |= parts[index].len() > SKETCHED_BYTES;
         }
+        let matches =
+            |entry: &Entry<N>| entry.sketches == sketches && (!is_long || entry.holds(&self.arena, parts));
+        if !self.entries.get(self.latest as usize).is_some_and(matches) {
+            let hash = hash(&self.hasher, &sketches, parts);
+            let known =
+                self.table.iter_hash(hash).find(|&&key| matches(&self.entries[key as usize])).copied();
+            self.latest = known.unwrap_or_else(|| self.insert(hash, parts));
+        }
+        self.latest
     }
 
     #[cold]
     fn insert(&mut self, hashed: u64, parts: [&[u8]; N]) -> u32 {
         let key = self.entries.len() as u32;
-        let lengths = parts.map(|part| part.len() as u32);
-        self.entries.push(Entry { start: self.arena.len(), lengths, shared: None });
+        self.entries.push(Entry { sketches: parts.map(Sketch::of), start: self.arena.len() });
+        self.shared.push(None);
         parts.iter().for_each(|part| self.arena.extend_from_slice(part));
-        let rehash = |&key: &u32| hash(&self.hasher, self.entries[key as usize].parts(&self.arena));
-        self.table.insert_unique(hashed, key, rehash);
+        self.table.insert_unique(hashed, key, |&key| {
+            let entry = &self.entries[key as usize];
+            hash(&self.hasher, &entry.sketches, entry.parts(&self.arena))
+        });
         key
     }
 
@@ -58,10 +93,9 @@ impl<const N: usize> Keys<N> {
         key: u32,
         share: impl FnOnce([&[u8]; N]) -> Result<u32, E>,
     ) -> Result<u32, E> {
-        let entry = &mut self.entries[key as usize];
-        match entry.shared {
-            Some(shared) => Ok(shared),
-            None => Ok(*entry.shared.insert(share(entry.parts(&self.arena))?)),
+        match &mut self.shared[key as usize] {
+            Some(shared) => Ok(*shared),
+            unknown => Ok(*unknown.insert(share(self.entries[key as usize].parts(&self.arena))?)),
         }
     }
 
@@ -74,42 +108,36 @@ impl<const N: usize> Keys<N> {
 }
 
 impl<const N: usize> Entry<N> {
-    #[inline(always)]
     fn parts<'a>(&self, arena: &'a [u8]) -> [&'a [u8]; N] {
         let mut rest = &arena[self.start..];
-        std::array::from_fn(|part| {
-            let bytes;
-            (bytes, rest) = rest.split_at(self.lengths[part] as usize);
-            bytes
-        })
+        self.sketches.map(|sketch| rest.split_off(..sketch.length).unwrap_or_default())
+    }
+
+    /// Whether the parts that are longer than their sketches are the same too.
+    #[inline(never)]
+    fn holds(&self, arena: &[u8], parts: [&[u8]; N]) -> bool {
+        self.parts(arena)
+            .iter()
+            .zip(parts)
+            .all(|(known, part)| part.len() <= SKETCHED_BYTES || *known == part)
     }
 }
 
 #[inline(always)]
-fn hash<const N: usize>(state: &foldhash::fast::RandomState, parts: [&[u8]; N]) -> u64 {
+fn hash<const N: usize>(
+    state: &foldhash::fast::RandomState,
+    sketches: &[Sketch; N],
+    parts: [&[u8]; N],
+) -> u64 {
     let mut hasher = state.build_hasher();
-    for part in parts {
-        hasher.write(part);
+    for (sketch, part) in sketches.iter().zip(parts) {
+        match part.len() {
+            0 => {}
+            1..=SKETCHED_BYTES => {
+                hasher.write_u128(u128::from(sketch.ends.0) << 64 | u128::from(sketch.ends.1))
+            }
+            _ => hasher.write(part),
+        }
     }
     hasher.finish()
-}
-
-/// Equality that settles the short ids and names of most events without a call to `memcmp`.
-#[inline(always)]
-fn same(left: &[u8], right: &[u8]) -> bool {
-    let length = left.len();
-    length == right.len()
-        && match length {
-            0 => true,
-            1..4 => {
-                left[0] == right[0] && left[length / 2] == right[length / 2] && left.last() == right.last()
-            }
-            4..8 => {
-                left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk()
-            }
-            8..=16 => {
-                left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk()
-            }
-            _ => left == right,
-        }
 }

@@ -1,7 +1,7 @@
 //! Chrome's Trace Event JSON, as PyTorch, clang, Bazel, Chrome, Node and many others write it.
 //!
 //! `envelope` finds the event array and `pipeline` cuts it into chunks. Threads parse the chunks
-//! (`batch`, `event`) and take turns to add them, in file order, to one `collector`. `finish` then
+//! (`batch`, `event`, `shapes`) and take turns to add them, in file order, to one `collector`. `finish` then
 //! sorts the spans, and `producers` says what each of them means.
 
 mod async_ops;
@@ -16,6 +16,7 @@ mod pipeline;
 mod places;
 mod producers;
 mod samples;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod trouble;

@@ -61,7 +61,7 @@ impl TrackBuilder {
             }
             span.end != OPEN
         });
-        self.spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        sort(&mut self.spans);
         (self.spans, TrackRepairs { unclosed, stray_ends })
     }
 
@@ -92,5 +92,27 @@ impl TrackBuilder {
             }
         }
         stray
+    }
+}
+
+/// A stable sort into track order.
+///
+/// Most tracers write a span as it ends, so it is out of place only by the spans inside it, and an
+/// insertion sort is several times faster than a general one. Other orders soon exhaust its budget.
+fn sort(spans: &mut [Span]) {
+    const MOVES_PER_SPAN: usize = 32;
+    let key = |span: &Span| (span.start, Reverse(span.end));
+    let mut budget = spans.len() * MOVES_PER_SPAN;
+    for next in 1..spans.len() {
+        let (span, mut place) = (spans[next], next);
+        while place > 0 && key(&spans[place - 1]) > key(&span) {
+            spans[place] = spans[place - 1];
+            place -= 1;
+        }
+        spans[place] = span;
+        match budget.checked_sub(next - place) {
+            Some(left) => budget = left,
+            None => return spans.sort_by_key(key),
+        }
     }
 }

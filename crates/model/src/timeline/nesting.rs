@@ -3,6 +3,9 @@
 //! Each instant belongs to the last span, in track order, that covers it. A span that starts inside
 //! another and ends after it is therefore its sibling, and owns the time they share.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::{Interval, Span, Track};
 
 const NO_PARENT: u32 = u32::MAX;
@@ -77,14 +80,20 @@ impl Track {
 
     /// The number of spans that start inside an earlier one and end after it, among those that pass `keep`.
     pub fn partial_overlaps(&self, keep: impl Fn(&Span) -> bool) -> u64 {
-        let mut ends = std::collections::BinaryHeap::<std::cmp::Reverse<i64>>::new();
+        // The ends of the open spans that nest, innermost last, and of those that a later one crossed.
+        let (mut nested, mut crossed) = (Vec::new(), BinaryHeap::new());
         let mut count = 0;
         for span in self.spans.iter().filter(|span| keep(span)) {
-            while ends.peek().is_some_and(|earliest| earliest.0 <= span.start) {
-                ends.pop();
+            while let Some(end) = nested.pop_if(|&mut end| end <= span.start || end < span.end) {
+                if end > span.start {
+                    crossed.push(Reverse(end));
+                }
             }
-            count += u64::from(ends.peek().is_some_and(|earliest| earliest.0 < span.end));
-            ends.push(std::cmp::Reverse(span.end));
+            while crossed.peek().is_some_and(|earliest| earliest.0 <= span.start) {
+                crossed.pop();
+            }
+            count += u64::from(crossed.peek().is_some_and(|earliest| earliest.0 < span.end));
+            nested.push(span.end);
         }
         count
     }
