@@ -11,6 +11,8 @@ pub struct Subject {
     pub input: usize,
     /// What to call that input.
     pub input_label: String,
+    /// That input's path, as the user gave it.
+    pub input_path: String,
     /// The paths that name this run on a command line.
     pub paths: Vec<String>,
     /// The flags that it was read with.

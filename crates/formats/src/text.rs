@@ -85,6 +85,22 @@ impl<'a> Lines<'a> {
         Ok(Some(Line { number: self.number, bytes: trim(bytes), is_terminated }))
     }
 
+    /// Passes over lines in which `needle` finds nothing, many times faster than reading them.
+    /// It may stop early, so the next line need not hold a match.
+    #[inline]
+    pub fn skip_to(&mut self, needle: &Regex) {
+        // A colour code could split a match.
+        if self.has_colour {
+            return;
+        }
+        let unread = &self.buffer[self.start..self.end];
+        let before = &unread[..needle.find(unread).map_or(unread.len(), |found| found.start())];
+        if let Some(last) = memchr::memrchr(b'\n', before) {
+            self.number += memchr::memchr_iter(b'\n', before).count() as u64;
+            self.start += last + 1;
+        }
+    }
+
     #[cold]
     fn refill(&mut self) -> Result<usize> {
         let kept = self.end - self.start;

@@ -94,6 +94,8 @@ pub struct RunInfo {
     pub format: &'static str,
     /// The file or folder it was read from.
     pub file: String,
+    /// When that was last written, which tells the newest of several reruns.
+    pub modified: Option<std::time::SystemTime>,
     /// The settings that were varied.
     pub parameters: Parameters,
     /// Other facts: machine, options, versions.

@@ -137,6 +137,10 @@ impl Analysis for Hotspots {
     type Summary = Summary;
 
     fn summarise(&self, run: &Run) -> Result<Option<Summary>> {
+        // A simulation's own section names its kernels, and says why they are slow.
+        if run.simulation.is_some() {
+            return Ok(None);
+        }
         let Some(metric) = self.selection.tree_metric(run)? else { return Ok(None) };
         let range = self.selection.interval(run)?;
         let flat = |metric, by| Flat::new(run, metric, Query { by, range, repeat_recursion: false });

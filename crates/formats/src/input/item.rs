@@ -42,7 +42,12 @@ impl Item {
     /// Reads it. The error is [`ErrorKind::UnknownFormat`] if it is not ours.
     pub fn read(&self, context: &mut Context) -> Result<Vec<Run>> {
         let (format, mut runs) = self.read_unnamed(context).map_err(|error| error.in_file(self.name()))?;
+        let modified = match &self.origin {
+            Origin::Path(path) => path.metadata().and_then(|metadata| metadata.modified()).ok(),
+            Origin::Stdin => None,
+        };
         for run in &mut runs {
+            run.info.modified = modified;
             run.info.format = format.name;
             run.info.file = self.name();
         }

@@ -102,7 +102,7 @@ fn subject<S>(inputs: &Inputs, files: &[File<S>], files_in_input: usize) -> Subj
         .flatten()
         .collect();
     let input_label = input.label.clone().unwrap_or_else(|| last_name(&argument));
-    Subject { info, input: first.input, input_label, paths, flags }
+    Subject { info, input: first.input, input_label, input_path: argument, paths, flags }
 }
 
 /// Runs with one label are told apart by their paths or, failing that, by `#2`, `#3`.
