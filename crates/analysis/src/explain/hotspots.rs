@@ -40,11 +40,13 @@ impl Hotspots {
         rows
     }
 
-    /// A finding for each of the largest rows that are not waits. `next` gives a row's command.
+    /// A finding for each of the largest rows. Waits and headers get findings of their own. `next` gives a row's command.
     fn hotspots(&self, flat: &Flat, most: usize, next: impl Fn(&str) -> String) -> Vec<Finding> {
         let (whole, unit) = (flat.whole(), &flat.metric.unit);
-        let working =
-            self.ranked(flat).into_iter().filter(|(_, row)| row.role != Role::Wait && row.own > 0.0);
+        let working = self
+            .ranked(flat)
+            .into_iter()
+            .filter(|(_, row)| !matches!(row.role, Role::Wait | Role::Include) && row.own > 0.0);
         let large = working
             .take(most)
             .enumerate()

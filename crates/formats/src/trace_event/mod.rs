@@ -41,7 +41,7 @@ fn recognises(head: &[u8]) -> bool {
     let has = |key| json::has_key(&head[start..], key);
     // The last two come before the events and can be longer than the head.
     has("traceEvents")
-        || has("ph") && (has("ts") || has("pid"))
+        || has("ph") && (has("ts") || has("pid") || has("name"))
         || has("schemaVersion") && (has("distributedInfo") || has("deviceProperties"))
         || has("systemTraceEvents")
 }

@@ -106,10 +106,15 @@ fn every_trace_is_explained_without_its_overlays() {
         let comparable = |frame: &&Value| {
             !file.starts_with("clang") && !frame["name"].as_str().unwrap().starts_with("ProfilerStep#")
         };
-        list(&expected["top_self_without_overlays"])
-            .iter()
-            .filter(comparable)
-            .for_each(|frame| check_frame(&top, frame, file));
+        for theirs in list(&expected["top_self_without_overlays"]).iter().filter(comparable) {
+            // The expected totals count a recursive frame at every level, as only `--raw` does.
+            let ours = row(&top, "frames", "name", theirs["name"].clone());
+            assert_eq!(
+                (&ours["count"], &ours["self"]),
+                (&theirs["count"], &theirs["self_ns"]),
+                "{file}: {ours}"
+            );
+        }
     }
 }
 
