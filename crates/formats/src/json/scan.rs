@@ -39,6 +39,9 @@ impl Quotes for Strict {
                 let stops = (equal(block, b'"') | equal(block, b'\\') | equal(block, 0)).to_bitmask();
                 if stops != 0 {
                     at += stops.trailing_zeros() as usize;
+                    if equal(block, b'"').to_bitmask() & stops & stops.wrapping_neg() != 0 {
+                        return Ok(at);
+                    }
                     break;
                 }
                 at += 16;
@@ -167,7 +170,7 @@ fn byte_at(bytes: &[u8], at: usize) -> Result<u8, Stop> {
 
 #[inline(always)]
 fn block_at(bytes: &[u8], at: usize) -> Option<u8x16> {
-    Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?))
+    Some(u8x16::from_array(*bytes.get(at..at + 16)?.first_chunk()?))
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use super::keys::Keys;
 use super::producers;
 use super::shapes::Shapes;
 use super::trouble::{Cause, Trouble};
-use crate::json::{self, Stop, Strict, Unescaped, skip_space};
+use crate::json::{self, Members, Stop, Strict, Unescaped, skip_space};
 
 /// After a fault, how far before it the search for the next event starts. An event that was cut and
 /// written over only shows as a fault some way into its successor.
@@ -52,9 +52,9 @@ pub(super) struct Batch<'a> {
     correlation_key: Finder<'static>,
     shapes: Shapes,
     /// (name, category, `args.detail` as a raw value).
-    pub names: Keys<3>,
+    pub names: Keys,
     /// (pid, tid).
-    pub lanes: Keys<2>,
+    pub lanes: Keys,
     pub events: Vec<Parsed>,
     pub trouble: Trouble,
     /// The latest time that any event mentions.
@@ -66,9 +66,9 @@ impl<'a> Batch<'a> {
         Self {
             wants,
             correlation_key: Finder::new(b"\"correlation\""),
-            shapes: Shapes::default(),
-            names: Keys::new(),
-            lanes: Keys::new(),
+            shapes: Shapes::new(),
+            names: Keys::default(),
+            lanes: Keys::default(),
             events: Vec::new(),
             trouble: Trouble::default(),
             latest: None,
@@ -156,9 +156,10 @@ impl<'a> Batch<'a> {
         if event.phase != b'M' {
             self.latest = self.latest.max(Some(end));
         }
-        let category = event.category.of(chunk);
         let wanted = match event.phase {
-            b's' | b't' | b'f' => self.wants.links && !producers::repeats_correlation(category),
+            b's' | b't' | b'f' => {
+                self.wants.links && !producers::repeats_correlation(event.category.of(chunk))
+            }
             b'i' | b'I' | b'R' | b'n' | b'T' | b'p' => self.wants.instants,
             b'C' => self.wants.counters,
             _ => true,
@@ -166,16 +167,15 @@ impl<'a> Batch<'a> {
         if !wanted {
             return;
         }
-        let args = event.args.of(chunk);
-        let correlated = self.wants.links && producers::has_correlation(category);
+        let correlated = self.wants.links && producers::has_correlation(event.category.of(chunk));
         self.events.push(Parsed {
             phase: event.phase,
-            name: self.names.number([event.name.of(chunk), category, detail(args)]),
-            lane: self.lanes.number([event.pid.of(chunk), event.tid.of(chunk)]),
+            name: self.names.number(chunk, [event.name, event.category, detail(chunk, event.args)]),
+            lane: self.lanes.number_in_burst(chunk, [event.pid, event.tid]),
             at: at as u32,
             start,
             end,
-            correlation: if correlated { self.correlation(args) } else { None },
+            correlation: if correlated { self.correlation(event.args.of(chunk)) } else { None },
             args: event.args,
             rare: event.rare,
         });
@@ -216,10 +216,17 @@ fn times(event: &Event) -> Result<(i64, i64), Cause> {
 
 /// The raw value of `args.detail`, which LLVM writes as the first argument.
 #[inline(always)]
-fn detail(args: &[u8]) -> &[u8] {
+fn detail(chunk: &[u8], args: Bytes) -> Bytes {
+    const KEY: &[u8] = b"\"detail\"";
+    let value = || {
+        let mut members = Members::new(chunk, args.start());
+        members.key().ok()?;
+        let start = members.at;
+        members.value().ok().map(|_| Bytes::new(start, members.at))
+    };
     let is_first =
-        args.len() > 2 && args.get(skip_space(args, 1)..).is_some_and(|rest| rest.starts_with(b"\"detail\""));
-    if is_first { json::member(args, "detail").unwrap_or_default() } else { &[] }
+        args.len() as usize > KEY.len() && chunk[skip_space(chunk, args.start() + 1)..].starts_with(KEY);
+    if is_first { value().unwrap_or_default() } else { Bytes::default() }
 }
 
 /// Whether an object that was found by guessing is an event.

@@ -145,7 +145,7 @@ impl Collector {
                     time,
                     written: frame,
                     lane,
-                    scope: event.rare.scope,
+                    scope: event.rare.scope as u8,
                     tag,
                 });
             }
@@ -229,7 +229,7 @@ impl Collector {
     }
 
     #[cold]
-    fn share_lane(&mut self, [pid, tid]: [&[u8]; 2], byte: u64) -> Result<u32> {
+    fn share_lane(&mut self, [pid, tid, _]: [&[u8]; 3], byte: u64) -> Result<u32> {
         let lane = Lane { pid: self.intern(pid, byte)?, tid: self.intern(tid, byte)? };
         let entry = self.lanes.entry(lane);
         let index = entry.index();

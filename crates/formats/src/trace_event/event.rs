@@ -9,13 +9,23 @@ pub(super) struct Bytes(u32, u32);
 
 impl Bytes {
     #[inline(always)]
-    fn new(start: usize, end: usize) -> Self {
+    pub fn new(start: usize, end: usize) -> Self {
         Self(start as u32, end as u32)
     }
 
     #[inline(always)]
     pub fn of(self, buffer: &[u8]) -> &[u8] {
         &buffer[self.0 as usize..self.1 as usize]
+    }
+
+    #[inline(always)]
+    pub fn start(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        self.1 - self.0
     }
 
     pub fn is_empty(self) -> bool {
@@ -25,6 +35,7 @@ impl Bytes {
 
 /// A time field, in nanoseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u64)]
 pub(super) enum Time {
     #[default]
     Absent,
@@ -32,7 +43,7 @@ pub(super) enum Time {
     Is(i64),
 }
 
-/// The fields that most events lack.
+/// The fields that most events lack. Without padding, it is cleared and copied as two words.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rare {
     /// `id`, or `bind_id` on a span.
@@ -43,7 +54,7 @@ pub(super) struct Rare {
     pub flow_in: bool,
     pub flow_out: bool,
     /// The first letter of an instant's scope.
-    pub scope: u8,
+    pub scope: u32,
 }
 
 /// An event as written. Text is raw, without its quotes.
@@ -155,7 +166,7 @@ impl Rare {
             Field::BindingPoint => self.binds_enclosing = value.of(buffer) == b"e",
             Field::FlowIn => self.flow_in = value.of(buffer) == b"true",
             Field::FlowOut => self.flow_out = value.of(buffer) == b"true",
-            Field::Scope => self.scope = value.of(buffer).first().copied().unwrap_or(0),
+            Field::Scope => self.scope = value.of(buffer).first().map_or(0, |&letter| letter.into()),
             _ => {}
         }
     }

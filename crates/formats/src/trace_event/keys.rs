@@ -4,84 +4,99 @@ use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::HashTable;
 
+use super::event::Bytes;
+
 /// Past this many keys a table is emptied between chunks, so unique names are not held twice.
 const CROWDED: usize = 1 << 16;
-/// The length up to which a [`Sketch`] holds all of a part.
-const SKETCHED_BYTES: usize = 16;
 
-/// Numbers keys of `N` raw parts, and remembers what each became in the shared collector.
-pub(super) struct Keys<const N: usize> {
-    table: HashTable<u32>,
+const WORD_BYTES: usize = size_of::<u128>();
+/// By length, the bytes of a word that belong to a part.
+const MASKS: [u128; WORD_BYTES + 1] = {
+    let mut masks = [u128::MAX; WORD_BYTES + 1];
+    let mut length = 0;
+    while length < WORD_BYTES {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+/// Numbers keys of three raw parts, and remembers what each became in the shared collector.
+#[derive(Default)]
+pub(super) struct Keys {
+    table: HashTable<Entry>,
     hasher: foldhash::fast::RandomState,
-    arena: Vec<u8>,
-    entries: Vec<Entry<N>>,
-    /// By key. Apart from `entries`, so that the collector's look-ups stay in cache.
+    /// By key, its parts one after another.
+    texts: Vec<(Box<[u8]>, [u32; 3])>,
+    /// By key, its number in the collector.
     shared: Vec<Option<u32>>,
-    latest: u32,
+    latest: Option<Entry>,
 }
 
-struct Entry<const N: usize> {
-    sketches: [Sketch; N],
-    /// Where its parts stand in the arena, one after another.
-    start: usize,
+#[derive(Clone, Copy)]
+struct Entry {
+    sketch: Sketch,
+    key: u32,
 }
 
-/// A part's length and its first and last bytes, which settle most comparisons in registers.
+/// The lengths of a key's parts and the start of the first two. For most keys that is all of them,
+/// and it is compared and hashed in registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Sketch {
-    ends: (u64, u64),
-    length: usize,
+    words: [u128; 2],
+    lengths: [u32; 3],
 }
 
 impl Sketch {
     #[inline(always)]
-    fn of(part: &[u8]) -> Self {
-        let ends = if let (Some(first), Some(last)) = (part.first_chunk(), part.last_chunk()) {
-            (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
-        } else if let (Some(first), Some(last)) = (part.first_chunk(), part.last_chunk()) {
-            (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
-        } else {
-            (part.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0)
-        };
-        Self { ends, length: part.len() }
+    fn is_whole(&self) -> bool {
+        self.lengths[0].max(self.lengths[1]) <= WORD_BYTES as u32 && self.lengths[2] == 0
     }
 }
 
-impl<const N: usize> Keys<N> {
-    pub fn new() -> Self {
-        let (table, hasher, arena, entries, shared) = Default::default();
-        Self { table, hasher, arena, entries, shared, latest: 0 }
-    }
-
-    /// The number of `parts`, which are added if new.
+impl Keys {
+    /// The number of these `parts` of `buffer`, which are added if new.
     #[inline(always)]
-    pub fn number(&mut self, parts: [&[u8]; N]) -> u32 {
-        let mut sketches = [Sketch::of(&[]); N];
-        let mut is_long = false;
-        for index in 0..N {
-            sketches[index] = Sketch::of(parts[index]);
-            is_long |= parts[index].len() > SKETCHED_BYTES;
+    pub fn number(&mut self, buffer: &[u8], parts: [Bytes; 3]) -> u32 {
+        let words = [first_word(buffer, parts[0]), first_word(buffer, parts[1])];
+        let sketch = Sketch { words, lengths: [parts[0].len(), parts[1].len(), parts[2].len()] };
+        if sketch.is_whole()
+            && let Some(entry) =
+                self.table.find(short_hash(&self.hasher, words), |entry| entry.sketch == sketch)
+        {
+            return entry.key;
         }
-        let matches =
-            |entry: &Entry<N>| entry.sketches == sketches && (!is_long || entry.holds(&self.arena, parts));
-        if !self.entries.get(self.latest as usize).is_some_and(matches) {
-            let hash = hash(&self.hasher, &sketches, parts);
-            let known =
-                self.table.iter_hash(hash).find(|&&key| matches(&self.entries[key as usize])).copied();
-            self.latest = known.unwrap_or_else(|| self.insert(hash, parts));
-        }
-        self.latest
+        self.find_or_add(sketch, parts.map(|part| part.of(buffer)))
     }
 
-    #[cold]
-    fn insert(&mut self, hashed: u64, parts: [&[u8]; N]) -> u32 {
-        let key = self.entries.len() as u32;
-        self.entries.push(Entry { sketches: parts.map(Sketch::of), start: self.arena.len() });
-        self.shared.push(None);
-        parts.iter().for_each(|part| self.arena.extend_from_slice(part));
-        self.table.insert_unique(hashed, key, |&key| {
-            let entry = &self.entries[key as usize];
-            hash(&self.hasher, &entry.sketches, entry.parts(&self.arena))
+    /// As [`Self::number`], for keys that mostly repeat the previous one.
+    #[inline(always)]
+    pub fn number_in_burst(&mut self, buffer: &[u8], [first, second]: [Bytes; 2]) -> u32 {
+        let words = [first_word(buffer, first), first_word(buffer, second)];
+        let sketch = Sketch { words, lengths: [first.len(), second.len(), 0] };
+        match self.latest {
+            Some(latest) if latest.sketch == sketch && sketch.is_whole() => latest.key,
+            _ => {
+                let key = self.number(buffer, [first, second, Bytes::default()]);
+                self.latest.insert(Entry { sketch, key }).key
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_or_add(&mut self, sketch: Sketch, parts: [&[u8]; 3]) -> u32 {
+        let Self { table, hasher, texts, shared, .. } = self;
+        let hashed = hash(hasher, sketch, parts);
+        if let Some(entry) =
+            table.find(hashed, |entry| entry.sketch == sketch && split(&texts[entry.key as usize]) == parts)
+        {
+            return entry.key;
+        }
+        let key = texts.len() as u32;
+        texts.push((parts.concat().into(), sketch.lengths));
+        shared.push(None);
+        table.insert_unique(hashed, Entry { sketch, key }, |entry| {
+            hash(hasher, entry.sketch, split(&texts[entry.key as usize]))
         });
         key
     }
@@ -91,53 +106,51 @@ impl<const N: usize> Keys<N> {
     pub fn shared<E>(
         &mut self,
         key: u32,
-        share: impl FnOnce([&[u8]; N]) -> Result<u32, E>,
+        share: impl FnOnce([&[u8]; 3]) -> Result<u32, E>,
     ) -> Result<u32, E> {
         match &mut self.shared[key as usize] {
             Some(shared) => Ok(*shared),
-            unknown => Ok(*unknown.insert(share(self.entries[key as usize].parts(&self.arena))?)),
+            unknown => Ok(*unknown.insert(share(split(&self.texts[key as usize]))?)),
         }
     }
 
     /// Forgets every key if there are many. No number given out may be used after this.
     pub fn thin_out(&mut self) {
-        if self.entries.len() > CROWDED {
-            *self = Self::new();
+        if self.texts.len() > CROWDED {
+            *self = Self::default();
         }
     }
 }
 
-impl<const N: usize> Entry<N> {
-    fn parts<'a>(&self, arena: &'a [u8]) -> [&'a [u8]; N] {
-        let mut rest = &arena[self.start..];
-        self.sketches.map(|sketch| rest.split_off(..sketch.length).unwrap_or_default())
-    }
+fn split((text, [first, second, _]): &(Box<[u8]>, [u32; 3])) -> [&[u8]; 3] {
+    let (first, rest) = text.split_at(*first as usize);
+    let (second, third) = rest.split_at(*second as usize);
+    [first, second, third]
+}
 
-    /// Whether the parts that are longer than their sketches are the same too.
-    #[inline(never)]
-    fn holds(&self, arena: &[u8], parts: [&[u8]; N]) -> bool {
-        self.parts(arena)
-            .iter()
-            .zip(parts)
-            .all(|(known, part)| part.len() <= SKETCHED_BYTES || *known == part)
+/// Up to sixteen bytes of `part`, padded with zeros. Reading past its end avoids a branch on its length.
+#[inline(always)]
+fn first_word(buffer: &[u8], part: Bytes) -> u128 {
+    let length = WORD_BYTES.min(part.len() as usize);
+    match buffer.get(part.start()..part.start() + WORD_BYTES).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => u128::from_le_bytes(*bytes) & MASKS[length],
+        None => part.of(buffer).iter().rev().fold(0, |word, &byte| word << 8 | u128::from(byte)),
     }
 }
 
 #[inline(always)]
-fn hash<const N: usize>(
-    state: &foldhash::fast::RandomState,
-    sketches: &[Sketch; N],
-    parts: [&[u8]; N],
-) -> u64 {
+fn short_hash(state: &foldhash::fast::RandomState, words: [u128; 2]) -> u64 {
     let mut hasher = state.build_hasher();
-    for (sketch, part) in sketches.iter().zip(parts) {
-        match part.len() {
-            0 => {}
-            1..=SKETCHED_BYTES => {
-                hasher.write_u128(u128::from(sketch.ends.0) << 64 | u128::from(sketch.ends.1))
-            }
-            _ => hasher.write(part),
-        }
+    hasher.write_u128(words[0]);
+    hasher.write_u128(words[1]);
+    hasher.finish()
+}
+
+fn hash(state: &foldhash::fast::RandomState, sketch: Sketch, parts: [&[u8]; 3]) -> u64 {
+    if sketch.is_whole() {
+        return short_hash(state, sketch.words);
     }
+    let mut hasher = state.build_hasher();
+    parts.into_iter().filter(|part| !part.is_empty()).for_each(|part| hasher.write(part));
     hasher.finish()
 }

@@ -12,7 +12,9 @@ const MOST_STEPS: usize = 1024;
 const MOST_ALTERNATIVES: usize = 12;
 
 const GLUE_BYTES: usize = size_of::<u128>();
-const NONE: u16 = u16::MAX;
+/// The step that missing links point to. It fits any text, so that following a link needs no test.
+const NONE: u16 = 0;
+const FAIL: Step = Step { glue: 0, mask: 0, length: 0, then: Then::Fail, next: NONE, alternative: NONE };
 
 /// What comes after a step's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +23,8 @@ enum Then {
     /// More fixed text than one step holds.
     Glue,
     End,
+    /// No known layout fits.
+    Fail,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,45 +39,60 @@ struct Step {
     alternative: u16,
 }
 
-/// The layouts seen so far, as a tree of steps that starts at step 0.
-#[derive(Debug, Default)]
-pub(super) struct Shapes(Vec<Step>);
+/// The layouts seen so far, as a tree of steps that starts at the `next` of step [`NONE`].
+#[derive(Debug)]
+pub(super) struct Shapes {
+    steps: Box<[Step; MOST_STEPS]>,
+    used: u16,
+}
 
 impl Shapes {
+    pub fn new() -> Self {
+        Self { steps: Box::new([FAIL; MOST_STEPS]), used: 1 }
+    }
+
     /// As [`Event::parse`], or `None` if the event at `at` has no known layout.
     #[inline(always)]
     pub fn parse(&self, event: &mut Event, buffer: &[u8], mut at: usize) -> Option<usize> {
         *event = Event::default();
-        let mut step = self.0.first()?;
-        loop {
-            let text = u128::from_le_bytes(*buffer.get(at..)?.first_chunk()?);
+        let last_start = buffer.len().checked_sub(GLUE_BYTES)?;
+        let mut step = self.step(NONE);
+        while at <= last_start {
+            let text = u128::from_le_bytes(*buffer[at..].first_chunk()?);
+            step = self.step(step.next);
             while text & step.mask != step.glue {
-                step = self.0.get(usize::from(step.alternative))?;
+                step = self.step(step.alternative);
             }
             at += usize::from(step.length);
             match step.then {
                 Then::Value(field) => at = event.read::<Strict>(field, buffer, at).ok()?,
                 Then::Glue => {}
                 Then::End => return Some(at),
+                Then::Fail => break,
             }
-            step = self.0.get(usize::from(step.next))?;
         }
+        None
+    }
+
+    #[inline(always)]
+    fn step(&self, index: u16) -> &Step {
+        &self.steps[usize::from(index) % MOST_STEPS]
     }
 
     /// Remembers the layout of the valid event at `start`.
     #[cold]
     pub fn learn(&mut self, buffer: &[u8], start: usize) -> Option<()> {
         let mut members = Members::new(buffer, start);
-        let (mut from, mut previous) = (start, None);
+        let (mut from, mut previous) = (start, NONE);
         loop {
             let then = members.key().ok()?.map_or(Then::End, |key| Then::Value(Field::of(key)));
             let mut pieces = buffer[from..members.at].chunks(GLUE_BYTES).peekable();
             while let Some(piece) = pieces.next() {
-                previous = Some(self.step(
+                previous = self.find_or_add(
                     previous,
                     piece,
                     if pieces.peek().is_some() { Then::Glue } else { then },
-                )?);
+                )?;
             }
             if then == Then::End {
                 return Some(());
@@ -84,28 +103,29 @@ impl Shapes {
     }
 
     /// The step after `previous` that has this text, which is added if it is new and there is room.
-    fn step(&mut self, previous: Option<usize>, text: &[u8], then: Then) -> Option<usize> {
+    fn find_or_add(&mut self, previous: u16, text: &[u8], then: Then) -> Option<u16> {
         let mut bytes = [0; GLUE_BYTES];
         bytes[..text.len()].copy_from_slice(text);
         let (glue, mask) = (u128::from_le_bytes(bytes), u128::MAX >> (8 * (GLUE_BYTES - text.len())));
 
-        let first = previous.map_or(0, |previous| usize::from(self.0[previous].next));
-        let siblings =
-            std::iter::successors(Some(first), |&index| Some(self.0.get(index)?.alternative.into()));
-        let siblings: Vec<usize> = siblings.filter(|&index| index < self.0.len()).collect();
-        let is_same = |step: &Step| (step.glue, step.mask, step.then) == (glue, mask, then);
-        if let Some(&known) = siblings.iter().find(|&&index| is_same(&self.0[index])) {
-            return Some(known);
-        } else if self.0.len() == MOST_STEPS || siblings.len() == MOST_ALTERNATIVES {
+        let (mut sibling, mut last, mut siblings) = (self.step(previous).next, None, 0);
+        while sibling != NONE {
+            let step = self.step(sibling);
+            if (step.glue, step.mask, step.then) == (glue, mask, then) {
+                return Some(sibling);
+            }
+            (sibling, last, siblings) = (step.alternative, Some(sibling), siblings + 1);
+        }
+        if usize::from(self.used) == MOST_STEPS || siblings == MOST_ALTERNATIVES {
             return None;
         }
-        let new = self.0.len();
-        match (siblings.last(), previous) {
-            (Some(&last), _) => self.0[last].alternative = new as u16,
-            (None, Some(previous)) => self.0[previous].next = new as u16,
-            (None, None) => {}
+        let new = self.used;
+        self.used += 1;
+        self.steps[usize::from(new)] = Step { glue, mask, length: text.len() as u8, then, ..FAIL };
+        match last {
+            Some(last) => self.steps[usize::from(last)].alternative = new,
+            None => self.steps[usize::from(previous)].next = new,
         }
-        self.0.push(Step { glue, mask, length: text.len() as u8, then, next: NONE, alternative: NONE });
         Some(new)
     }
 }

@@ -102,7 +102,7 @@ impl TrackBuilder {
 fn sort(spans: &mut [Span]) {
     const MOVES_PER_SPAN: usize = 32;
     let key = |span: &Span| (span.start, Reverse(span.end));
-    let mut budget = spans.len() * MOVES_PER_SPAN;
+    let mut budget = 0;
     for next in 1..spans.len() {
         let (span, mut place) = (spans[next], next);
         while place > 0 && key(&spans[place - 1]) > key(&span) {
@@ -110,7 +110,8 @@ fn sort(spans: &mut [Span]) {
             place -= 1;
         }
         spans[place] = span;
-        match budget.checked_sub(next - place) {
+        // Little is saved up, so that a few long moves end the attempt.
+        match (budget + MOVES_PER_SPAN).min(2 * next + 1024).checked_sub(next - place) {
             Some(left) => budget = left,
             None => return spans.sort_by_key(key),
         }
