@@ -12,6 +12,8 @@ pub const RECORD_BYTES: usize = 256 * MIB;
 pub const IN_MEMORY_BYTES: usize = 2048 * MIB;
 /// Spans in one file: they are indexed with 32 bits.
 pub const SPANS: usize = 4_000_000_000;
+/// Call paths that one metric of a call graph may unfold into, or one pprof profile may hold.
+pub const UNFOLDED_PATHS: usize = 50_000_000;
 /// Magnitude of a timestamp, chosen so that the difference of any two fits an `i64`.
 pub const TIMESTAMP: i64 = (1 << 62) - 1;
 

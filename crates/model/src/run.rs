@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::{
     Calls, Cell, Communication, Frame, FrameId, Frames, Location, LocationId, Metric, MetricId, Profile,
-    Schedule, Series, Simulation, Status, Strings, Timeline, Unit,
+    Schedule, Series, Simulation, Status, StrId, Strings, Timeline, Unit,
 };
 
 /// The parameters of a run or benchmark, by name.
@@ -135,6 +135,10 @@ pub struct Run {
     pub timeline: Timeline,
     /// Values by call path and location.
     pub profile: Profile,
+    /// Inclusive values by label, where the source is a call graph that states them but not its paths.
+    pub stated_totals: Vec<(MetricId, StrId, f64)>,
+    /// (location, key, value), where a profile's samples were split by a label in [`crate::Wants::arguments`].
+    pub sample_labels: Vec<(LocationId, StrId, StrId)>,
     /// Whole-program results.
     pub series: Vec<Series>,
     /// Collectives and messages between ranks.
