@@ -1,7 +1,7 @@
-//! V8's CPU profiles, which traces carry in chunks.
+//! V8's CPU profiles, which `.cpuprofile` files hold whole and traces carry in chunks.
 
 use serde::Deserialize;
-use whyslow_model::{Frame, LocationId, Map, Metric, PathId, Role, Run, Sample, Unit, Value};
+use whyslow_model::{Frame, LocationId, Map, Metric, MetricId, PathId, Role, Run, Sample, Unit, Value};
 
 /// A node of V8's call tree. Files give either `parent` or `children`.
 #[derive(Debug, Deserialize)]
@@ -12,6 +12,8 @@ pub(crate) struct Node {
     parent: Option<i64>,
     #[serde(default)]
     children: Vec<i64>,
+    /// Less reliable than the list of samples, where there is one.
+    hit_count: Option<f64>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -38,9 +40,7 @@ impl V8Profile {
     /// Returns how many were dropped because their node is missing or no root leads to it.
     pub fn add_to(mut self, run: &mut Run, location: LocationId, metric: &str) -> u64 {
         let paths = self.paths(run);
-        let time = run.add_metric(Metric::new(metric, Unit::Nanoseconds));
-        let count = run.add_metric(Metric::new(format!("{metric}_samples"), Unit::Count));
-        run.metrics[time.index()].counted_by = Some(count);
+        let (time, count) = add_metrics(run, metric);
 
         self.samples.sort_by_key(|&(time, _)| time);
         let ends = self.samples.iter().skip(1).map(|&(time, _)| Some(time)).chain([self.end]);
@@ -56,6 +56,36 @@ impl V8Profile {
                 run.profile.values_mut(metric).push(value);
                 run.timeline.samples.push(Sample { time: start, metric, value });
             }
+        }
+        dropped
+    }
+
+    /// Adds a profile that only counts the samples of each node. They share `duration` equally.
+    /// Returns how many were dropped because no root leads to their node.
+    pub fn add_hits(nodes: Vec<Node>, run: &mut Run, location: LocationId, duration: Option<f64>) -> u64 {
+        let profile = Self { nodes, ..Self::default() };
+        let paths = profile.paths(run);
+        let (time, count) = add_metrics(run, "time");
+        let hit = || {
+            profile
+                .nodes
+                .iter()
+                .filter_map(|node| Some((node.id, node.hit_count.filter(|&hits| hits > 0.0)?)))
+        };
+        let period = duration.map(|duration| duration / hit().map(|(_, hits)| hits).sum::<f64>());
+        let mut dropped = 0_u64;
+        for (node, hits) in hit() {
+            let Some(&path) = paths.get(&node) else {
+                dropped = dropped.saturating_add(hits as u64);
+                continue;
+            };
+            run.profile.values_mut(count).push(Value { path, location, amount: hits });
+            let timed = period.filter(|&period| period > 0.0).map(|period| Value {
+                path,
+                location,
+                amount: hits * period,
+            });
+            run.profile.values_mut(time).extend(timed);
         }
         dropped
     }
@@ -88,6 +118,14 @@ impl V8Profile {
         }
         paths
     }
+}
+
+/// Adds the metrics of time and of the samples behind it.
+fn add_metrics(run: &mut Run, name: &str) -> (MetricId, MetricId) {
+    let time = run.add_metric(Metric::new(name, Unit::Nanoseconds));
+    let count = run.add_metric(Metric::new(format!("{name}_samples"), Unit::Count));
+    run.metrics[time.index()].counted_by = Some(count);
+    (time, count)
 }
 
 impl CallFrame {

@@ -1,5 +1,40 @@
 //! Call-path profiles.
 
+mod callgrind;
+mod cpuprofile;
+mod cubex;
+mod folded;
+mod hpctoolkit_xml;
+mod inclusive;
+mod perf;
+mod pprof;
+mod speedscope;
+mod sums;
+mod units;
+mod xml;
+
+use whyslow_model::{Location, LocationId, Run};
+
 use crate::registry::Format;
 
-pub(crate) static FORMATS: &[&Format] = &[];
+/// Folded stacks come last: any lines that end in a number could be taken for them.
+pub(crate) static FORMATS: &[&Format] = &[
+    &hpctoolkit_xml::FORMAT,
+    &cubex::FORMAT,
+    &cpuprofile::FORMAT,
+    &speedscope::FORMAT,
+    &callgrind::FORMAT,
+    &pprof::FORMAT,
+    &perf::FORMAT,
+    &folded::FORMAT,
+];
+
+/// The code of the warning for lines that are not of the format.
+const BAD_LINE: &str = "bad_line";
+/// The code of the warning for samples that cannot be placed or weighed.
+const BAD_SAMPLE: &str = "bad_sample";
+
+/// Adds the one location of a profile that tells no threads apart.
+fn whole_program(run: &mut Run) -> LocationId {
+    run.add_location(Location { name: "all threads".to_owned(), ..Location::default() })
+}

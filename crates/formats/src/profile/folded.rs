@@ -1,0 +1,121 @@
+//! Folded stacks: `main;solve;dot 120`, a line per stack.
+
+use whyslow_model::{Diagnostic, Error, FrameId, Map, Metric, PathId, Result, Run, Status, Unit};
+
+use super::sums::Sums;
+use super::{BAD_LINE, whole_program};
+use crate::input::{CUT_SHORT, Context, Source};
+use crate::registry::{Format, Reader};
+use crate::text::{Lines, head_lines};
+
+pub(super) static FORMAT: Format = Format {
+    name: "folded",
+    description: "Folded stacks: stackcollapse, inferno, py-spy, async-profiler, bcc",
+    reader: Reader::Stream { recognises, read },
+};
+
+const SNIFFED_LINES: usize = 64;
+/// A line that is this long, and still not over, is a deep stack if it has a frame every so often.
+const LONG_LINE_BYTES: usize = 128 << 10;
+
+fn recognises(head: &[u8]) -> bool {
+    if head.len() >= LONG_LINE_BYTES && !head.contains(&b'\n') {
+        let is_markup = matches!(head[0], b'{' | b'<' | b'!' | b'/');
+        return !is_markup
+            && !head.contains(&0)
+            && head.split(|&byte| byte == b';').all(|name| name.len() < 4096);
+    }
+    let lines: Vec<_> = head_lines(head).filter(|line| !is_remark(line)).take(SNIFFED_LINES).collect();
+    let stacks: Vec<&str> = lines.iter().filter_map(|line| Some(split(line)?.0)).collect();
+    let is_named = |stack: &str| stack.contains(char::is_alphabetic) && !stack.contains(char::is_control);
+    // Prose puts a space after a semicolon, and a table leaves cells empty.
+    let is_nested = |stack: &&str| {
+        let is_frame = |name: &str| !name.is_empty() && !name.starts_with(' ');
+        stack.contains(';') && is_named(stack) && stack.split(';').all(is_frame)
+    };
+    if stacks.iter().any(is_nested) {
+        return 2 * stacks.len() >= lines.len();
+    }
+    let is_single =
+        |stack: &&str| is_named(stack) && !stack.contains("  ") && !stack.ends_with([':', '=', ',']);
+    let is_enough = stacks.len() > 1 || stacks.iter().any(|stack| !stack.contains(' '));
+    is_enough && stacks.len() == lines.len() && stacks.iter().all(is_single)
+}
+
+fn is_remark(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty() || line == "#" || line.starts_with("# ") || line.starts_with("##")
+}
+
+/// The stack and the weight, which follows the last space.
+fn split(line: &str) -> Option<(&str, f64)> {
+    let (stack, weight) = line.trim_end().rsplit_once([' ', '\t'])?;
+    let is_number = weight.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit());
+    Some((stack.trim(), weight.parse().ok().filter(|weight: &f64| is_number && weight.is_finite())?))
+}
+
+fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    let mut run = Run::default();
+    let location = whole_program(&mut run);
+    let (mut sums, mut frames) = (Sums::default(), Map::<Box<str>, FrameId>::default());
+    let (mut stacks, mut with_two_weights) = (0_u64, 0_u64);
+    let mut lines = Lines::new(source);
+    while let Some(line) = lines.next_line()? {
+        let text = String::from_utf8_lossy(line.bytes);
+        if is_remark(&text) {
+            continue;
+        }
+        let Some((stack, weight)) = split(&text) else {
+            let warning = if line.is_terminated {
+                Diagnostic::warning(BAD_LINE, "skipped a line that does not end in a weight")
+            } else {
+                run.info.status = Status::CutShort;
+                Diagnostic::warning(CUT_SHORT, "the last line ends before its weight, and is left out")
+            };
+            context.report(warning.at_line(line.number));
+            continue;
+        };
+        let mut path = PathId::ROOT;
+        for name in stack.split(';').filter(|name| !name.is_empty()) {
+            let known = frames.get(name).copied();
+            let frame = known.unwrap_or_else(|| *frames.entry(name.into()).or_insert(run.frame_named(name)));
+            path = run.profile.paths.child(path, frame);
+        }
+        sums.add(path, location, weight);
+        stacks += 1;
+        with_two_weights += u64::from(split(stack).is_some());
+    }
+    if stacks == 0 {
+        return Err(Error::malformed("no line holds a stack and a weight, as `main;solve 120` does"));
+    } else if stacks > 1 && with_two_weights == stacks {
+        let message = "every line ends in two numbers, as in a differential file; the last is taken as the \
+                       weight, and `whyslow compare` takes the two profiles themselves";
+        context.report(Diagnostic::warning("two_weights", message));
+    }
+    let metric = run.add_metric(Metric::new("count", Unit::Count));
+    sums.store(&mut run, metric);
+    Ok(vec![run])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_stacks_are_recognised() {
+        for ours in ["a;b 1", "a 1\nb c 2\n", "My run\n\nmain;f(int, int) 1.5\r\n", "main 7\n"] {
+            assert!(recognises(ours.as_bytes()), "{ours}");
+        }
+        let others = [
+            "",
+            "Results of run 3\n",
+            "It works; see part 2\n",
+            "n;time\n1;2\n",
+            "1 2\n3 4\n",
+            "a: 1\nb: 2\n",
+        ];
+        for other in others {
+            assert!(!recognises(other.as_bytes()), "{other}");
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The text of `perf script`: for each sample a header, then its frames from the leaf up.
+
+mod samples;
+mod syntax;
+
+use whyslow_model::{Diagnostic, Frame, FrameId, FrameKind, Map, Result, Run, Status};
+
+use self::samples::{Samples, Started};
+use self::syntax::{Header, after_address, source_line, symbol_and_module};
+use super::BAD_LINE;
+use crate::input::{CUT_SHORT, Context, Source};
+use crate::registry::{Format, Reader};
+use crate::text::{Line, Lines, head_lines};
+
+pub(super) static FORMAT: Format = Format {
+    name: "perf-script",
+    description: "The output of Linux `perf script`",
+    reader: Reader::Stream { recognises, read },
+};
+
+/// Lines, other than remarks, within which the first sample must start.
+const SNIFFED_LINES: usize = 200;
+/// Frame lines remembered, after which the memory starts afresh.
+const MOST_REMEMBERED: usize = 1 << 19;
+
+fn recognises(head: &[u8]) -> bool {
+    let is_frame = |text: &[u8]| after_address(text).is_some_and(has_module);
+    let lines: Vec<_> = head_lines(head).filter(|line| !line.starts_with('#')).take(SNIFFED_LINES).collect();
+    let below = lines.iter().skip(1).map(|line| line.as_bytes()).chain([&b""[..]]);
+    lines.iter().zip(below).any(|(line, below)| {
+        Header::parse(line.as_bytes()).is_some_and(|header| {
+            let is_whole = header.time.is_some() && header.thread.is_some() && !header.event.is_empty();
+            // Logs have lines of the same shape, so one without a frame needs a period or a tracepoint.
+            is_frame(below)
+                || below.starts_with(b"\t") && after_address(below).is_some()
+                || is_frame(header.rest)
+                || is_whole && (header.period.is_some() || header.event.contains(&b':'))
+        })
+    })
+}
+
+fn has_module(frame: &[u8]) -> bool {
+    frame.trim_ascii_end().ends_with(b")")
+}
+
+fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    let mut reading = Reading { samples: Samples::new(context.wants.samples), ..Reading::default() };
+    let mut lines = Lines::new(source);
+    while let Some(line) = lines.next_line()? {
+        // Nearly every line is a frame that was seen before, and costs one look-up.
+        match after_address(line.bytes).and_then(|text| reading.remembered.get(text)) {
+            Some(&frame) if reading.started.is_some() => reading.stack.push(frame),
+            _ => reading.add_line(&line, context),
+        }
+    }
+    reading.end_sample();
+    reading.samples.store(&mut reading.run)?;
+    Ok(vec![reading.run])
+}
+
+#[derive(Default)]
+struct Reading {
+    run: Run,
+    samples: Samples,
+    /// Frames by the text after their address.
+    remembered: Map<Box<[u8]>, FrameId>,
+    has_modules: bool,
+    started: Option<Started>,
+    /// Whether an empty line has followed its header.
+    may_have_ended: bool,
+    /// What followed the event in the header of the started sample.
+    rest: Vec<u8>,
+    /// Its frames so far, leaf first.
+    stack: Vec<FrameId>,
+}
+
+impl Reading {
+    fn add_line(&mut self, line: &Line<'_>, context: &mut Context) {
+        let bytes = line.bytes;
+        let is_whole = |text: &[u8]| line.is_terminated || !self.has_modules || has_module(text);
+        let frame = after_address(bytes).filter(|&text| self.started.is_some() && is_whole(text));
+        if bytes.trim_ascii().is_empty() {
+            // The next header ends the sample, so that stray empty rows do not.
+            self.may_have_ended = true;
+        } else if let Some(text) = frame.filter(|_| bytes[0] == b'\t') {
+            self.add_frame(text);
+        } else if bytes[0] == b'#' {
+        } else if let Some(header) = Header::parse(bytes).filter(|header| is_whole(header.rest)) {
+            self.end_sample();
+            self.start_sample(&header, line.number, context);
+        } else if let Some(text) = frame.filter(|text| !self.has_modules || has_module(text)) {
+            self.add_frame(text);
+        } else if let Some((file, number)) = source_line(&String::from_utf8_lossy(bytes)) {
+            self.place_frame(file, number);
+        } else if line.is_terminated {
+            // It may be a damaged header, whose frames must not join the sample before.
+            if self.may_have_ended {
+                self.end_sample();
+            }
+            let message = "skipped a line that is neither the start of a sample nor one of its frames";
+            context.report(Diagnostic::warning(BAD_LINE, message).at_line(line.number));
+        } else {
+            if bytes[0] == b'\t' {
+                self.started = None;
+            }
+            self.run.info.status = Status::CutShort;
+            let message = "the file ends in the middle of a line; its last sample is left out";
+            context.report(Diagnostic::warning(CUT_SHORT, message).at_line(line.number));
+        }
+    }
+
+    fn start_sample(&mut self, header: &Header<'_>, line: u64, context: &mut Context) {
+        if header.event.starts_with(b"PERF_RECORD_LOST") {
+            let message =
+                "perf lost samples, so figures are too low; record at a lower -F or with a larger -m";
+            context.report(Diagnostic::warning("lost_samples", message).at_line(line));
+        } else if !header.event.starts_with(b"PERF_RECORD_") {
+            self.started = Some(self.samples.start(header));
+            self.rest.extend(header.rest);
+        }
+    }
+
+    fn end_sample(&mut self) {
+        if let Some(started) = self.started.take() {
+            self.take_frame_from_header();
+            self.samples.add(started, &self.stack, &mut self.run);
+        }
+        self.may_have_ended = false;
+        self.rest.clear();
+        self.stack.clear();
+    }
+
+    /// Without call chains, the header ends in the sample's one frame.
+    fn take_frame_from_header(&mut self) {
+        if self.stack.is_empty() {
+            let rest = std::mem::take(&mut self.rest);
+            after_address(&rest).into_iter().for_each(|text| self.add_frame(text));
+        }
+    }
+
+    fn add_frame(&mut self, text: &[u8]) {
+        if let Some(&frame) = self.remembered.get(text) {
+            return self.stack.push(frame);
+        }
+        let decoded = String::from_utf8_lossy(text);
+        let (symbol, module) = symbol_and_module(&decoded);
+        self.has_modules |= module.is_some();
+        let named = Frame::named(self.run.strings.intern(symbol));
+        let frame = self.run.frames.intern(match module {
+            Some("inlined") => Frame { kind: FrameKind::Inlined, ..named },
+            None | Some("[unknown]") => named,
+            Some(module) => Frame { module: self.run.strings.intern(module), ..named },
+        });
+        if self.remembered.len() == MOST_REMEMBERED {
+            self.remembered.clear();
+        }
+        self.remembered.insert(text.into(), frame);
+        self.stack.push(frame);
+    }
+
+    fn place_frame(&mut self, file: &str, line: u32) {
+        self.take_frame_from_header();
+        if let Some(last) = self.stack.last_mut().filter(|_| line > 0) {
+            let frame = Frame { file: self.run.strings.intern(file), line, ..self.run.frames[*last] };
+            *last = self.run.frames.intern(frame);
+        }
+    }
+}
