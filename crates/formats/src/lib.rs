@@ -9,11 +9,17 @@ mod benchmark;
 #[cfg(feature = "read")]
 mod decimal;
 #[cfg(feature = "read")]
+mod device_links;
+#[cfg(feature = "read")]
 mod input;
 #[cfg(feature = "read")]
 mod json;
 #[cfg(feature = "read")]
+mod nsight;
+#[cfg(feature = "read")]
 mod parallel;
+#[cfg(feature = "read")]
+mod perfetto;
 #[cfg(feature = "read")]
 mod profile;
 #[cfg(feature = "read")]

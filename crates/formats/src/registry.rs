@@ -5,7 +5,7 @@ use std::path::Path;
 use whyslow_model::{Error, Result, Run};
 
 use crate::input::{Context, Source};
-use crate::{benchmark, parallel, profile, scaling, schedule, simulator, trace_event};
+use crate::{benchmark, nsight, parallel, perfetto, profile, scaling, schedule, simulator, trace_event};
 
 /// A format that can be read.
 #[derive(Debug)]
@@ -44,6 +44,8 @@ pub(crate) enum Reader {
 pub fn formats() -> impl Iterator<Item = &'static Format> {
     static TRACES: &[&Format] = &[&trace_event::FORMAT];
     let families = [
+        nsight::FORMATS,
+        perfetto::FORMATS,
         parallel::FORMATS,
         schedule::FORMATS,
         TRACES,

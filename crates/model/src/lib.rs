@@ -33,16 +33,13 @@ pub use metric::{Better, Metric, MetricId};
 pub use profile::*;
 pub use reduce::CallTree;
 pub use report::{Cell, Column, Evidence, Finding, Report, Table};
-pub use run::{Clock, Job, Parameter, Parameters, Run, RunInfo};
+pub use run::{Clock, Job, Parameter, Parameters, Run, RunInfo, Window};
 pub use schedule::*;
 pub use series::*;
 pub use simulation::*;
 pub use status::Status;
 pub use strings::{StrId, Strings};
-pub use timeline::{
-    Arguments, AsyncSpan, Counter, Instant, Interval, IntervalSet, Link, LinkKind, Nested, Sample, Span,
-    SpanRef, Tag, TagId, Timeline, Track, TrackBuilder, TrackRepairs,
-};
+pub use timeline::*;
 pub use unit::{Unit, counted, percent};
 pub use wants::Wants;
 

@@ -85,6 +85,15 @@ pub enum Job {
     Piece(&'static str),
 }
 
+/// A stretch of one process's steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// What identifies the process.
+    pub process: String,
+    /// The numbers of its first and last step.
+    pub steps: std::ops::RangeInclusive<u64>,
+}
+
 /// What is known of a run apart from its measurements.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RunInfo {
@@ -106,6 +115,8 @@ pub struct RunInfo {
     pub clock: Clock,
     /// The larger run that it is a part of.
     pub job: Option<Job>,
+    /// The steps that it holds, where a profiler writes a file for every few.
+    pub window: Option<Window>,
 }
 
 impl RunInfo {

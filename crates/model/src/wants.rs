@@ -8,6 +8,8 @@ pub struct Wants {
     pub raw: bool,
     /// [`crate::Timeline::links`].
     pub links: bool,
+    /// [`crate::Tag::payload`] and [`crate::Timeline::memory_peaks`].
+    pub devices: bool,
     /// [`crate::Timeline::counters`].
     pub counters: bool,
     /// [`crate::Timeline::instants`].
@@ -33,6 +35,7 @@ impl Wants {
         Self {
             raw: self.raw && other.raw,
             links: self.links || other.links,
+            devices: self.devices || other.devices,
             counters: self.counters || other.counters,
             instants: self.instants || other.instants,
             samples: self.samples || other.samples,

@@ -1,10 +1,10 @@
 //! One chunk of the event array, parsed by one thread with no shared state.
 
-use memchr::memmem::Finder;
 use whyslow_model::{Wants, limits};
 
 use super::event::{Bytes, Event, Rare, Time};
 use super::keys::Keys;
+use super::kineto::Finders;
 use super::producers;
 use super::shapes::Shapes;
 use super::trouble::{Cause, Trouble};
@@ -49,9 +49,9 @@ pub(super) enum Outcome {
 /// A thread's tables, and the events of its latest chunk.
 pub(super) struct Batch<'a> {
     wants: &'a Wants,
-    correlation_key: Finder<'static>,
+    finders: Finders,
     shapes: Shapes,
-    /// (name, category, `args.detail` as a raw value).
+    /// (name, category, raw detail). The detail is `args.detail`, or an operator's input shapes.
     pub names: Keys,
     /// (pid, tid).
     pub lanes: Keys,
@@ -65,7 +65,7 @@ impl<'a> Batch<'a> {
     pub fn new(wants: &'a Wants) -> Self {
         Self {
             wants,
-            correlation_key: Finder::new(b"\"correlation\""),
+            finders: Finders::default(),
             shapes: Shapes::new(),
             names: Keys::default(),
             lanes: Keys::default(),
@@ -160,7 +160,10 @@ impl<'a> Batch<'a> {
             b's' | b't' | b'f' => {
                 self.wants.links && !producers::repeats_correlation(event.category.of(chunk))
             }
-            b'i' | b'I' | b'R' | b'n' | b'T' | b'p' => self.wants.instants,
+            b'i' | b'I' | b'R' | b'n' | b'T' | b'p' => {
+                self.wants.instants
+                    || self.wants.devices && event.name.of(chunk) == producers::MEMORY.as_bytes()
+            }
             b'C' => self.wants.counters,
             _ => true,
         };
@@ -168,25 +171,21 @@ impl<'a> Batch<'a> {
             return;
         }
         let correlated = self.wants.links && producers::has_correlation(event.category.of(chunk));
+        let detail = match self.wants.devices && producers::is_operator(event.category.of(chunk)) {
+            true => self.finders.shapes(chunk, event.args).unwrap_or_default(),
+            false => detail(chunk, event.args),
+        };
         self.events.push(Parsed {
             phase: event.phase,
-            name: self.names.number(chunk, [event.name, event.category, detail(chunk, event.args)]),
+            name: self.names.number(chunk, [event.name, event.category, detail]),
             lane: self.lanes.number_in_burst(chunk, [event.pid, event.tid]),
             at: at as u32,
             start,
             end,
-            correlation: if correlated { self.correlation(event.args.of(chunk)) } else { None },
+            correlation: if correlated { self.finders.correlation(event.args.of(chunk)) } else { None },
             args: event.args,
             rare: event.rare,
         });
-    }
-
-    fn correlation(&self, args: &[u8]) -> Option<u64> {
-        let after_key = self.correlation_key.find(args)? + self.correlation_key.needle().len();
-        let value = args[after_key..].trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
-        let value = value.strip_prefix(b"\"").unwrap_or(value);
-        let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        str::from_utf8(&value[..digits]).ok()?.parse().ok()
     }
 }
 
@@ -214,7 +213,7 @@ fn times(event: &Event) -> Result<(i64, i64), Cause> {
     }
 }
 
-/// The raw value of `args.detail`, which LLVM writes as the first argument.
+/// The raw string `args.detail`, which LLVM writes as the first argument.
 #[inline(always)]
 fn detail(chunk: &[u8], args: Bytes) -> Bytes {
     const KEY: &[u8] = b"\"detail\"";
@@ -222,7 +221,7 @@ fn detail(chunk: &[u8], args: Bytes) -> Bytes {
         let mut members = Members::new(chunk, args.start());
         members.key().ok()?;
         let start = members.at;
-        members.value().ok().map(|_| Bytes::new(start, members.at))
+        members.value().ok().filter(|value| value.starts_with(b"\"")).map(|_| Bytes::new(start, members.at))
     };
     let is_first =
         args.len() as usize > KEY.len() && chunk[skip_space(chunk, args.start() + 1)..].starts_with(KEY);

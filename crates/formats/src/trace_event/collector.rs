@@ -1,13 +1,15 @@
 //! Parsed events, gathered in file order and filed by what they are.
 
 use whyslow_model::{
-    Error, ErrorKind, FrameId, Map, OrderedMap, OrderedSet, Result, Run, Span, StrId, Tag, TagId,
-    TrackBuilder, Wants, limits,
+    Error, ErrorKind, FrameId, Map, MemoryPeak, OrderedMap, OrderedSet, Payload, Result, Role, Run, Span,
+    StrId, Tag, TagId, TrackBuilder, Wants, limits,
 };
 
 use super::async_ops::AsyncOps;
 use super::batch::{Batch, Parsed};
+use super::kineto::{self, Finders, WrittenSync};
 use super::links::{Binding, FlowPoint};
+use super::producers;
 use super::samples::V8Chunks;
 use super::trouble::{Cause, Trouble};
 use crate::json;
@@ -32,6 +34,17 @@ pub(super) struct Lane {
 pub(super) struct EventId {
     pub text: StrId,
     pub pid: Option<StrId>,
+}
+
+/// What to take from the `args` of the spans of one written identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extra {
+    Nothing,
+    /// The identity holds it already: these are the shapes, and a tag with them that its spans share.
+    Shapes(StrId, TagId),
+    Bytes,
+    Exchange,
+    Sync,
 }
 
 pub(super) struct WrittenInstant {
@@ -59,6 +72,13 @@ pub(super) struct Collector {
     pub v8: V8Chunks,
     pub latest: Option<i64>,
     pub trouble: Trouble,
+    /// With the pid of their device.
+    pub syncs: Vec<(StrId, WrittenSync)>,
+    /// By device number.
+    pub memory_peaks: OrderedMap<u64, MemoryPeak>,
+    /// By written identity.
+    extras: Vec<Extra>,
+    finders: Finders,
     events: usize,
 }
 
@@ -97,7 +117,14 @@ impl Collector {
 
     #[inline(always)]
     fn add_span(&mut self, event: &Parsed, chunk: &[u8], frame: FrameId, lane: usize) {
-        let tag = self.tag(event, chunk);
+        let tag = match self.extras[frame.index()] {
+            Extra::Nothing => self.tag(event, chunk, None),
+            Extra::Shapes(_, shared) if self.wants.arguments.is_empty() => shared,
+            extra => {
+                let payload = self.payload(extra, event.args.of(chunk), lane);
+                self.tag(event, chunk, payload)
+            }
+        };
         let builder = &mut self.lanes[lane];
         match event.phase {
             b'X' => builder.push(Span { start: event.start, end: event.end, frame, tag }),
@@ -119,7 +146,7 @@ impl Collector {
             b'b' | b'S' | b'e' | b'F' => {
                 let key = (written.category, self.event_id(event, chunk, lane, true));
                 if matches!(event.phase, b'b' | b'S') {
-                    let span = Span { start: time, end: time, frame, tag: self.tag(event, chunk) };
+                    let span = Span { start: time, end: time, frame, tag: self.tag(event, chunk, None) };
                     self.async_ops.begin(key, written.name, lane, span);
                 } else {
                     self.async_ops.end(key, written.name, time);
@@ -140,7 +167,15 @@ impl Collector {
                 }
             }
             _ => {
-                let tag = self.tag(event, chunk);
+                if &self.run.strings[written.name] == producers::MEMORY
+                    && let Some((device, in_use)) = kineto::memory(args)
+                {
+                    self.memory_peaks.entry(device).or_default().raise(in_use);
+                }
+                if !self.wants.instants {
+                    return;
+                }
+                let tag = self.tag(event, chunk, None);
                 self.instants.push(WrittenInstant {
                     time,
                     written: frame,
@@ -179,9 +214,44 @@ impl Collector {
         }
     }
 
+    fn payload(&mut self, extra: Extra, args: &[u8], lane: usize) -> Option<Payload> {
+        match extra {
+            Extra::Nothing => None,
+            Extra::Shapes(shapes, _) => Some(Payload::Shapes(shapes)),
+            Extra::Bytes => self.finders.bytes(args).map(Payload::Bytes),
+            Extra::Exchange => {
+                kineto::exchange(args, &mut self.run.strings).map(Box::new).map(Payload::Exchange)
+            }
+            Extra::Sync => {
+                let device = self.lane(lane).pid;
+                self.syncs.extend(kineto::sync(args).map(|sync| (device, sync)));
+                None
+            }
+        }
+    }
+
+    fn extra(&mut self, Written { name, category, detail }: Written) -> Extra {
+        let (name, category) = (&self.run.strings[name], self.run.strings[category].as_bytes());
+        match producers::device_role(category) {
+            _ if category == b"cuda_sync" && self.wants.links => Extra::Sync,
+            _ if !self.wants.devices => Extra::Nothing,
+            Some(Role::Copy) => Extra::Bytes,
+            Some(_) if producers::is_collective(name) => Extra::Exchange,
+            None if name == "record_param_comms" => Extra::Exchange,
+            None if producers::is_operator(category) && detail != StrId::EMPTY => {
+                let shapes = kineto::tidy_shapes(&self.run.strings[detail]);
+                let shapes = self.run.strings.intern(&shapes);
+                let tag = Tag { payload: Some(Payload::Shapes(shapes)), ..Tag::default() };
+                Extra::Shapes(shapes, self.run.timeline.add_tag(tag))
+            }
+            _ => Extra::Nothing,
+        }
+    }
+
     #[inline(always)]
-    fn tag(&mut self, event: &Parsed, chunk: &[u8]) -> TagId {
-        if event.correlation.is_none() && self.wants.arguments.is_empty() {
+    fn tag(&mut self, event: &Parsed, chunk: &[u8], payload: Option<Payload>) -> TagId {
+        let is_bare = event.correlation.is_none() && payload.is_none();
+        if is_bare && self.wants.arguments.is_empty() {
             return TagId::NONE;
         }
         let mut arguments = Vec::new();
@@ -195,10 +265,14 @@ impl Collector {
                     .push((self.run.strings.intern(key), self.run.strings.intern(&json::value_text(value))));
             }
         }
-        if event.correlation.is_none() && arguments.is_empty() {
+        if is_bare && arguments.is_empty() {
             return TagId::NONE;
         }
-        self.run.timeline.add_tag(Tag { correlation: event.correlation, arguments: arguments.into() })
+        self.run.timeline.add_tag(Tag {
+            correlation: event.correlation,
+            arguments: arguments.into(),
+            payload,
+        })
     }
 
     /// `local` says whether a plain `id` belongs to one process. `id2` says so itself.
@@ -215,15 +289,19 @@ impl Collector {
 
     #[cold]
     fn share_name(&mut self, [name, category, detail]: [&[u8]; 3], byte: u64) -> Result<u32> {
-        let detail = detail.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or_default();
+        let detail = detail.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(detail);
         let (index, is_new) = {
             let mut intern = |raw| self.intern(raw, byte);
             let written =
                 Written { name: intern(name)?, category: intern(category)?, detail: intern(detail)? };
             self.written.insert_full(written)
         };
-        if is_new && json::is_damaged(name) {
-            self.trouble.at(Cause::UnescapedText, byte);
+        if is_new {
+            let extra = self.extra(self.written[index]);
+            self.extras.push(extra);
+            if json::is_damaged(name) {
+                self.trouble.at(Cause::UnescapedText, byte);
+            }
         }
         Ok(index as u32)
     }

@@ -2,17 +2,19 @@
 
 use rayon::prelude::*;
 use whyslow_model::{
-    AsyncSpan, Counter, Error, Frame, FrameId, Instant, Job, LocationKind, OrderedSet, Result, Role, Run,
-    Span, Status, StrId, Track, TrackBuilder,
+    AsyncSpan, Counter, Error, Frame, FrameId, Instant, Job, LocationKind, Map, OrderedSet, Result, Role,
+    Run, Span, Status, StrId, Track, TrackBuilder, Window,
 };
 
 use super::collector::{Collector, Lane, Written};
 use super::envelope::Envelope;
+use super::kineto::WrittenSync;
 use super::links::{self, Binding};
-use super::places::Places;
+use super::places::{self, Places};
 use super::producers::{self, LaneClass, Producer};
 use super::samples;
 use super::trouble::{Cause, Trouble};
+use crate::device_links::Sync;
 use crate::input::Context;
 use crate::json;
 
@@ -49,8 +51,11 @@ pub(super) fn finish(collector: Collector, envelope: &Envelope, context: &mut Co
                 *frame = meanings.frame(&mut run, *frame, class);
             }
         }
-        run.timeline.links = links::links(&run, points, &track_of);
+        let syncs = resolve_syncs(&run, &collector.syncs, &places.lanes, &track_of);
+        run.timeline.links = links::links(&run, points, &track_of, &syncs);
     }
+    let peaks = collector.memory_peaks.into_iter();
+    run.timeline.memory_peaks = peaks.map(|(device, peak)| (places::gpu_name(device), peak)).collect();
     for ((pid, name), mut samples) in collector.counters {
         samples.sort_by_key(|&(time, _)| time);
         let group = places.process_name(&mut run, pid);
@@ -74,6 +79,9 @@ pub(super) fn finish(collector: Collector, envelope: &Envelope, context: &mut Co
         trouble.count(Cause::UnreadableSamples, dropped);
     }
 
+    if producer.is_kineto {
+        note_window(&mut run);
+    }
     if collector.latest.is_none() && run.timeline.samples.is_empty() {
         let cause = trouble.worst().map_or(String::new(), |worst| format!(": {worst}"));
         return Err(Error::missing_data(format!("the trace holds no timed events{cause}")));
@@ -127,6 +135,37 @@ fn add_tracks(
         .map(|track| track.partial_overlaps(|span| counted[span.frame.index()]));
     trouble.count(Cause::PartialOverlap, overlaps.sum());
     track_of
+}
+
+/// Finds the tracks of the streams that `syncs` name. A stream without one has no work to wait for.
+fn resolve_syncs(
+    run: &Run,
+    syncs: &[(StrId, WrittenSync)],
+    lanes: &[Lane],
+    track_of: &[Option<usize>],
+) -> Vec<Sync> {
+    let numbered = |(lane, track): (&Lane, &Option<usize>)| {
+        Some(((lane.pid, run.strings[lane.tid].parse().ok()?), (*track)?))
+    };
+    let tracks: Map<(StrId, u64), usize> = lanes.iter().zip(track_of).filter_map(numbered).collect();
+    let resolve = |&(device, WrittenSync { call, awaited, recorded_by, waiting }): &(StrId, WrittenSync)| {
+        let track = |stream| tracks.get(&(device, stream)).copied();
+        let waiting = match waiting {
+            Some(stream) => Some(track(stream)?),
+            None => None,
+        };
+        Some(Sync { call, awaited: track(awaited)?, recorded_by, waiting })
+    };
+    syncs.iter().filter_map(resolve).collect()
+}
+
+/// Notes which steps of which process the file holds, by which successive windows are recognised.
+fn note_window(run: &mut Run) {
+    let steps = || run.frames.iter().filter_map(|frame| producers::step_number(&run.strings[frame.name]));
+    let host = run.locations.iter().find(|location| location.kind == LocationKind::Thread);
+    if let (Some(first), Some(last), Some(host)) = (steps().min(), steps().max(), host) {
+        run.info.window = Some(Window { process: host.group.clone(), steps: first..=last });
+    }
 }
 
 /// Fills in what the members around the events say of the run.

@@ -1,8 +1,9 @@
 //! Links between spans, from flow events and from correlation numbers.
 
-use whyslow_model::{FrameId, Link, LinkKind, LocationKind, Map, Role, Run, Span, SpanRef, StrId};
+use whyslow_model::{FrameId, Link, LinkKind, Role, Run, Span, SpanRef, StrId};
 
 use super::collector::EventId;
+use crate::device_links::{Sync, device_links, on_device};
 
 /// Which span of its lane a flow event belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,12 @@ pub(super) struct FlowPoint {
 }
 
 /// All the links of `run`. `track_of` gives the track of each lane that has one.
-pub(super) fn links(run: &Run, mut points: Vec<FlowPoint>, track_of: &[Option<usize>]) -> Vec<Link> {
+pub(super) fn links(
+    run: &Run,
+    mut points: Vec<FlowPoint>,
+    track_of: &[Option<usize>],
+    syncs: &[Sync],
+) -> Vec<Link> {
     let mut bound = Vec::new();
     points.sort_by_key(|point| (point.lane, point.time));
     for points in points.chunk_by(|left, right| left.lane == right.lane) {
@@ -38,7 +44,10 @@ pub(super) fn links(run: &Run, mut points: Vec<FlowPoint>, track_of: &[Option<us
     // At one time, a flow's start comes before its end.
     bound.sort_by_key(|(point, _)| (point.flow, point.time, point.receives, !point.sends));
 
-    let mut links = launches(run);
+    let mut links = device_links(run, syncs);
+    if bound.is_empty() {
+        return links;
+    }
     for flow in bound.chunk_by(|left, right| left.0.flow == right.0.flow) {
         let mut sender = None;
         for &(point, span) in flow {
@@ -83,29 +92,4 @@ fn bind(run: &Run, track: usize, points: &[FlowPoint], bound: &mut Vec<(FlowPoin
         };
         bound.extend(index.map(|index| (*point, SpanRef::new(track, index))));
     }
-}
-
-/// Joins device work to the host call with the same correlation number.
-fn launches(run: &Run) -> Vec<Link> {
-    let correlated = || {
-        run.timeline.spans().filter_map(|(at, span)| {
-            let correlation = run.timeline.tag(span.tag)?.correlation?;
-            (!run.frames[span.frame].role.is_overlay()).then_some((correlation, at))
-        })
-    };
-    let mut calls: Map<u64, SpanRef> = Map::default();
-    for (correlation, call) in correlated().filter(|&(_, at)| !on_device(run, at)) {
-        // A driver call inside a runtime call shares its number. The outer one comes first.
-        calls.entry(correlation).or_insert(call);
-    }
-    correlated()
-        .filter(|&(_, at)| on_device(run, at))
-        .filter_map(|(correlation, to)| {
-            Some(Link { from: *calls.get(&correlation)?, to, kind: LinkKind::Launch })
-        })
-        .collect()
-}
-
-fn on_device(run: &Run, span: SpanRef) -> bool {
-    run.locations[run.timeline.tracks[span.track as usize].location.index()].kind == LocationKind::Stream
 }

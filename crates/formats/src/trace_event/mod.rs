@@ -11,6 +11,7 @@ mod envelope;
 mod event;
 mod finish;
 mod keys;
+mod kineto;
 mod links;
 mod pipeline;
 mod places;

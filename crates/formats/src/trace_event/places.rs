@@ -48,7 +48,7 @@ impl Places {
         let lane = self.lanes[index];
         let ((process, thread), pid) = (self.given(run, lane), &run.strings[lane.pid]);
         let (group, noun) = match (kind, self.class(run, index)) {
-            (LocationKind::Stream, LaneClass::Ordinary) => (format!("GPU {pid}"), "stream"),
+            (LocationKind::Stream, LaneClass::Ordinary) => (gpu_name(pid), "stream"),
             (LocationKind::Stream, _) if process.starts_with("/device:") => (process.to_owned(), "stream"),
             (LocationKind::Stream, _) => ("NPU".to_owned(), "stream"),
             _ => (with_id(process, "process", pid), "thread"),
@@ -67,6 +67,10 @@ impl Places {
         });
         self.locations[index].unwrap_or_else(|| self.locate(run, index, LocationKind::Thread))
     }
+}
+
+pub(super) fn gpu_name(device: impl std::fmt::Display) -> String {
+    format!("GPU {device}")
 }
 
 /// A name that tells one process or thread from another: `worker (17)`, or `thread 17` if it has none.

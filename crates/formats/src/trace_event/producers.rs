@@ -11,6 +11,14 @@ pub(super) fn has_correlation(category: &[u8]) -> bool {
     is_runtime_call(category) || device_role(category).is_some()
 }
 
+#[inline]
+pub(super) fn is_operator(category: &[u8]) -> bool {
+    matches!(category, b"cpu_op" | b"Operator")
+}
+
+/// The name of the instants that record an allocation.
+pub(super) const MEMORY: &str = "[memory]";
+
 /// Whether flows of this category only repeat what correlation numbers say.
 #[inline]
 pub(super) fn repeats_correlation(category: &[u8]) -> bool {
@@ -30,6 +38,11 @@ pub(super) fn device_role(category: &[u8]) -> Option<Role> {
         b"gpu_memcpy" | b"gpu_memset" | b"Memcpy" | b"Memset" => Some(Role::Copy),
         _ => None,
     }
+}
+
+pub(super) fn is_collective(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.contains("nccl") || name.contains("rccl")
 }
 
 /// What a whole lane is, where its process or thread name says so.
@@ -128,7 +141,7 @@ impl Producer {
             (LaneClass::Device, _) if mentions(&["memcpy", "memset"]) => Role::Copy,
             (LaneClass::Device, _) if mentions(&["event_wait", "notify_wait"]) => Role::Wait,
             (LaneClass::Device, _) => Role::Work,
-            (_, "kernel" | "Kernel") if mentions(&["nccl", "rccl"]) => Role::Comm,
+            (_, "kernel" | "Kernel") if is_collective(name) => Role::Comm,
             _ if lane == LaneClass::Runtime || self.is_kineto && is_runtime_call(category.as_bytes()) => {
                 if name.contains("Synchronize") {
                     Role::Wait
@@ -149,7 +162,11 @@ impl Producer {
 const STEP: &str = "ProfilerStep";
 
 fn is_step(name: &str) -> bool {
-    name.rsplit_once('#').is_some_and(|(step, number)| step == STEP && number.parse::<u64>().is_ok())
+    step_number(name).is_some()
+}
+
+pub(super) fn step_number(name: &str) -> Option<u64> {
+    name.strip_prefix(STEP)?.strip_prefix('#')?.parse().ok()
 }
 
 fn loads_input(name: &str) -> bool {

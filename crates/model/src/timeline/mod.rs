@@ -8,7 +8,7 @@ mod tag;
 pub use builder::{TrackBuilder, TrackRepairs};
 pub use interval::{Interval, IntervalSet};
 pub use nesting::Nested;
-pub use tag::{Arguments, Tag, TagId};
+pub use tag::{Arguments, Exchange, Payload, Tag, TagId};
 
 use crate::{FrameId, LocationId, MetricId, StrId, Value};
 
@@ -130,6 +130,25 @@ pub struct Sample {
     pub value: Value,
 }
 
+/// The most bytes of a device's memory that were in use at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MemoryPeak {
+    /// Held by the program's data.
+    pub allocated: u64,
+    /// Taken from the device by its allocator, if stated.
+    pub reserved: Option<u64>,
+}
+
+impl MemoryPeak {
+    /// Raises each figure to that of `other`.
+    pub fn raise(&mut self, other: Self) {
+        *self = Self {
+            allocated: self.allocated.max(other.allocated),
+            reserved: self.reserved.max(other.reserved),
+        };
+    }
+}
+
 /// The timed part of a run.
 #[derive(Debug, Default)]
 pub struct Timeline {
@@ -147,6 +166,8 @@ pub struct Timeline {
     pub counters: Vec<Counter>,
     /// Instants, if wanted.
     pub instants: Vec<Instant>,
+    /// The most memory that each device had in use, by its [`crate::Location::group`].
+    pub memory_peaks: Vec<(String, MemoryPeak)>,
     /// Stack samples.
     pub samples: Vec<Sample>,
     /// The time since 1970 of timestamp 0, in nanoseconds, if stated.

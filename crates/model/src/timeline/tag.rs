@@ -1,6 +1,6 @@
 //! The facts that only some spans have, kept apart so that the others stay small.
 
-use super::Timeline;
+use super::{Span, Timeline};
 use crate::StrId;
 
 crate::id! {
@@ -23,6 +23,34 @@ pub struct Tag {
     pub correlation: Option<u64>,
     /// The arguments that were asked for.
     pub arguments: Arguments,
+    /// What it worked on, if [`crate::Wants::devices`] asks.
+    pub payload: Option<Payload>,
+}
+
+/// What an operator or a piece of device work worked on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Payload {
+    /// The shapes of an operator's inputs: `[[64, 768], [768, 3072]]`.
+    Shapes(StrId),
+    /// The size of a copy or a fill.
+    Bytes(u64),
+    /// What a communication kernel, or the host call around its launch, exchanges.
+    Exchange(Box<Exchange>),
+}
+
+/// One rank's part in a collective or a transfer between devices. What the source lacks is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exchange {
+    /// The operation, as the library names it: `allreduce`, `send`.
+    pub operation: StrId,
+    /// What identifies the process group, the same on each of its ranks.
+    pub group: StrId,
+    /// The number of ranks in the group.
+    pub group_size: Option<u32>,
+    /// The larger of the input and the output.
+    pub bytes: Option<u64>,
+    /// The other end of a send or a receive, as a rank of the job.
+    pub peer: Option<u32>,
 }
 
 impl Tag {
@@ -37,6 +65,11 @@ impl Timeline {
     pub fn add_tag(&mut self, tag: Tag) -> TagId {
         self.tags.push(tag);
         TagId::new(self.tags.len())
+    }
+
+    /// What `span` worked on.
+    pub fn payload(&self, span: &Span) -> Option<&Payload> {
+        self.tag(span.tag)?.payload.as_ref()
     }
 
     /// The tag that `id` refers to.

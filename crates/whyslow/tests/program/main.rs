@@ -3,10 +3,12 @@
 mod benchmarks;
 mod blame;
 mod compare;
+mod gpu;
 mod models;
 mod nofib;
 mod profiles;
 mod schedules;
 mod simulators;
 mod support;
+mod timelines;
 mod traces;

@@ -1,0 +1,5 @@
+//! Nsight Systems' SQLite export.
+
+use crate::registry::Format;
+
+pub(crate) static FORMATS: &[&Format] = &[];
