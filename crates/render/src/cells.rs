@@ -6,6 +6,8 @@ use whyslow_model::{Cell, Finding, Report, Table, counted};
 
 /// Past this depth a path's level is written as a number, so that its name stays on the screen.
 const MOST_INDENTS: usize = 24;
+/// Columns of changes, in which a rise is written with its plus sign.
+const SIGNED_COLUMNS: [&str; 5] = ["change_pct", "low_pct", "high_pct", "difference", "total_difference"];
 
 /// Whether a terminal would act on this character: a control, or an override of text direction.
 pub(crate) fn is_unsafe(character: char) -> bool {
@@ -68,9 +70,12 @@ impl Grid {
         let numeric = |&column: &usize| {
             table.rows.iter().all(|row| row[column] == Cell::Null || row[column].as_f64().is_some())
         };
-        let cells = |row: &Vec<Cell>| {
-            visible.iter().map(|&column| printable(&shown(&row[column], indent)).into_owned()).collect()
+        let cell = |cell: &Cell, column: usize| {
+            let is_signed = SIGNED_COLUMNS.contains(&table.columns[column].name.as_str());
+            let sign = if is_signed && cell.as_f64().is_some_and(|value| value > 0.0) { "+" } else { "" };
+            format!("{sign}{}", printable(&shown(cell, indent)))
         };
+        let cells = |row: &Vec<Cell>| visible.iter().map(|&column| cell(&row[column], column)).collect();
         Self {
             headings: visible.iter().map(|column| printable(&heading(column)).into_owned()).collect(),
             is_numeric: visible.iter().map(numeric).collect(),

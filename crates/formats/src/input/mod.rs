@@ -15,6 +15,7 @@ use whyslow_model::{Diagnostic, Diagnostics, Wants};
 pub use discover::{discover, is_read_within};
 pub use item::{Item, Origin};
 pub(crate) use source::Source;
+pub use source::read_text;
 
 /// The code of the warning that a reader gives when its input ends early.
 pub(crate) const CUT_SHORT: &str = "cut_short";

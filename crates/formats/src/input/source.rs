@@ -103,6 +103,12 @@ impl Source {
     }
 }
 
+/// The text of a file that an option names, such as a list of thresholds, decoded as any input is.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = Source::open(path, &Arc::default()).and_then(|mut source| source.read_all());
+    Ok(String::from_utf8_lossy(&bytes.map_err(|error| error.in_file(path.display()))?).into_owned())
+}
+
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let from_head = self.head.read(buffer)?;
