@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::{
-    Calls, Cell, Communication, Frame, FrameId, Frames, Location, LocationId, Metric, MetricId, Profile,
-    Schedule, Series, Simulation, Status, StrId, Strings, Timeline, Unit,
+    Calls, Cell, Communication, Frame, FrameId, Frames, Location, LocationId, Metric, MetricId, NofibLog,
+    Profile, Schedule, Series, Simulation, Status, StrId, Strings, Timeline, Unit,
 };
 
 /// The parameters of a run or benchmark, by name.
@@ -160,6 +160,8 @@ pub struct Run {
     pub schedule: Option<Schedule>,
     /// The call sites of annotated runs.
     pub calls: Option<Calls>,
+    /// A nofib log in full, beside its series.
+    pub nofib: Option<NofibLog>,
 }
 
 impl Run {

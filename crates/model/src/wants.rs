@@ -20,6 +20,8 @@ pub struct Wants {
     pub arguments: Vec<String>,
     /// The metrics that the user named, for formats that hold too many to keep them all.
     pub metrics: Vec<String>,
+    /// Which column of a CSV file is what, as the user wrote it.
+    pub csv_columns: Option<String>,
 }
 
 impl Wants {
@@ -41,6 +43,7 @@ impl Wants {
             samples: self.samples || other.samples,
             arguments: join(self.arguments, other.arguments),
             metrics: join(self.metrics, other.metrics),
+            csv_columns: self.csv_columns.or(other.csv_columns),
         }
     }
 }

@@ -15,7 +15,6 @@ pub fn discover(
     forced: Option<&'static Format>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Item>> {
-    let metadata = path.metadata().map_err(|error| Error::from(error).in_file(path.display()))?;
     let item = |path: &Path, format, bytes, in_folder| Item {
         origin: Origin::Path(path.to_owned()),
         format,
@@ -25,6 +24,7 @@ pub fn discover(
     if let Some(format) = claimant(path, forced) {
         return Ok(vec![item(path, Some(format), 0, false)]);
     }
+    let metadata = path.metadata().map_err(|error| Error::from(error).in_file(path.display()))?;
     if !metadata.is_dir() {
         return Ok(vec![item(path, forced, metadata.len(), false)]);
     }

@@ -6,6 +6,7 @@ use whyslow_model::{Diagnostic, Error, ErrorKind, Result, Run, Status};
 
 use super::looks_like::looks_like;
 use super::{CUT_SHORT, Context, Source};
+use crate::benchmark;
 use crate::registry::{Format, Reader, recognise};
 
 /// Where bytes come from.
@@ -73,9 +74,12 @@ impl Item {
         context: &mut Context,
     ) -> Result<(&'static Format, Vec<Run>)> {
         // In a folder, `--from` picks out the files of that format. On a named file it is the last word.
+        let named_table = context.wants.csv_columns.as_ref().map(|_| &benchmark::CSV);
         let format = match self.format {
+            // Whether a file has the columns that the user named, only its reader can tell.
+            Some(forced) if named_table.is_some_and(|table| table.name == forced.name) => Some(forced),
             Some(forced) => Some(forced).filter(|forced| !self.in_folder || forced.recognises(source.head())),
-            None => recognise(source.head()),
+            None => recognise(source.head()).or(named_table),
         };
         let Some(format @ Format { reader: Reader::Stream { read, .. }, .. }) = format else {
             return Err(self.unrecognised(&source));

@@ -34,8 +34,20 @@ pub(super) fn looks_like(head: &[u8]) -> String {
         Some(b'[') if text[1..].trim_ascii() == b"]" => "an empty JSON array".to_owned(),
         Some(b'<') => "HTML or XML".to_owned(),
         _ if json::document_start(text) == Some(0) => format!("JSON that starts {}", quoted(start)),
+        _ if is_table(start) => {
+            format!("a table that starts {}; --csv-columns names its columns", quoted(start))
+        }
         _ => format!("text that starts {}", quoted(start)),
     }
+}
+
+/// Whether the first two lines have the same number of some separator.
+fn is_table(start: &[u8]) -> bool {
+    b",;\t".iter().any(|&separator| {
+        let mut counts =
+            start.split(|&byte| byte == b'\n').map(|line| memchr::memchr_iter(separator, line).count());
+        counts.next().is_some_and(|first| first > 0 && counts.next() == Some(first))
+    })
 }
 
 fn quoted(start: &[u8]) -> String {

@@ -42,6 +42,9 @@ pub struct Shared {
     /// Take parameters from each path, by named groups: 'n(?<n>\d+)'
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Input")]
     param_from: Option<String>,
+    /// Which CSV column is what: name=COL,value=COL and any of unit=, param=, metric=, stddev=, n=, better=higher
+    #[arg(long, value_name = "ROLE=COL,...", help_heading = "Input")]
+    csv_columns: Option<String>,
     /// Threads to use [default: one per core]
     #[arg(long, value_name = "N", help_heading = "Input")]
     threads: Option<usize>,
@@ -75,6 +78,7 @@ impl Shared {
         let mut inputs = Inputs::new(arguments.iter().map(Input::parse));
         inputs.format.clone_from(&self.from);
         inputs.parameters_from.clone_from(&self.param_from);
+        inputs.csv_columns.clone_from(&self.csv_columns);
         inputs.threads = self.threads.unwrap_or(0);
         self.presenter.check_destination(&inputs)?;
         progress::watch(&inputs.progress, !self.presenter.quiet, || work(&inputs))

@@ -60,6 +60,9 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     let operand = arguments.get(position).and_then(|operand| operand.to_str()).unwrap_or_default();
     if cli.find_subcommand(operand).is_some() {
         arguments[1..=position].rotate_right(1);
+        if arguments[1] == "nofib" {
+            commands::Nofib::attach_tables(&mut arguments);
+        }
         return Ok(arguments);
     }
     let near =

@@ -95,7 +95,11 @@ fn subject<S>(inputs: &Inputs, files: &[File<S>], files_in_input: usize) -> Subj
         count if count > MOST_NAMED_FILES => vec![place],
         _ => files.iter().map(|file| file.info.file.clone()).collect::<OrderedSet<_>>().into_iter().collect(),
     };
-    let flags = [("--from", &inputs.format), ("--param-from", &inputs.parameters_from)];
+    let flags = [
+        ("--from", &inputs.format),
+        ("--param-from", &inputs.parameters_from),
+        ("--csv-columns", &inputs.csv_columns),
+    ];
     let flags = flags
         .into_iter()
         .filter_map(|(flag, value)| Some([flag.to_owned(), value.clone()?]))

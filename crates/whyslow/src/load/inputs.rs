@@ -93,6 +93,8 @@ pub struct Inputs {
     pub format: Option<String>,
     /// A regular expression whose named groups, matched on each file's path, give its run's parameters.
     pub parameters_from: Option<String>,
+    /// Which column of a CSV file is what, such as `name=test,value=time,unit=ms,better=lower`.
+    pub csv_columns: Option<String>,
     /// The number of threads. The default, 0, is one per core. Results do not depend on it.
     pub threads: usize,
     /// Where reading reports how far it has come.

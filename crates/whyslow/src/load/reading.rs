@@ -37,6 +37,7 @@ pub(super) fn read<A: Analysis>(
 
     let read_one = |(input, item): &(usize, Item)| {
         let mut context = Context::new(analysis.wants());
+        context.wants.csv_columns.clone_from(&inputs.csv_columns);
         // A file gets threads in proportion to its size, so one large file among small ones gets all.
         let share = if items.len() == 1 { 1.0 } else { item.bytes as f64 / total_bytes.max(1) as f64 };
         context.threads = ((threads as f64 * share).round() as usize).max(1);

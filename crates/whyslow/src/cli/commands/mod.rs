@@ -20,6 +20,8 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use whyslow::Result;
 
+pub use self::nofib::Nofib;
+
 #[derive(Subcommand)]
 pub enum Command {
     Explain(explain::Explain),
@@ -29,7 +31,7 @@ pub enum Command {
     Compare(compare::Compare),
     History(history::History),
     Stats(stats::Stats),
-    Nofib(nofib::Nofib),
+    Nofib(Nofib),
     Schedule(schedule::Schedule),
     CriticalPath(critical_path::CriticalPath),
     Convert(convert::Convert),
