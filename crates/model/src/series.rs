@@ -1,5 +1,9 @@
 //! Whole-program results, such as those of benchmarks and simulations.
 
+mod nofib;
+
+pub use nofib::{GhcStats, NofibFailure, NofibLog, NofibProgram, Timing};
+
 use crate::{MetricId, Parameters};
 
 /// One metric of one benchmark, over its repetitions.
@@ -28,7 +32,8 @@ pub enum Observed {
         n: Option<u64>,
         /// Their mean.
         mean: f64,
-        /// Their sample standard deviation, if stated.
+        /// Their sample standard deviation, if stated. Without `n` it may be the standard error of the
+        /// mean instead, and so is in any case an upper bound on that error.
         deviation: Option<f64>,
     },
     /// Not measured, with the reason: skipped, not counted, not supported.

@@ -4,6 +4,7 @@ use whyslow_model::{Map, Metric, OrderedSet, Result, Run, Unit};
 
 use super::document::{self, Value};
 use super::suite::{self, Suite};
+use super::units::SECOND;
 use crate::input::{Context, Source};
 use crate::registry::{Format, Reader};
 
@@ -13,7 +14,6 @@ pub(super) static FORMAT: Format = Format {
     reader: Reader::Stream { recognises, read },
 };
 
-const SECOND: f64 = 1e9;
 /// More command lines than anyone scans at once.
 const MOST_TEMPLATES: usize = 256;
 

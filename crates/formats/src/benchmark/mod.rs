@@ -3,13 +3,34 @@
 //! Every reader fills [`whyslow_model::Run::series`] through a [`suite::Suite`], in base units and
 //! with the main metric first. A recorded date and commit become the attributes `date` and `commit`.
 
+mod criterion;
 mod document;
 mod go;
+mod google;
 mod hyperfine;
+mod jmh;
 mod names;
+mod nofib;
+mod perf_stat;
+mod pytest;
 mod suite;
+mod table;
 mod units;
+mod written;
+
+pub(crate) use table::FORMAT as CSV;
 
 use crate::registry::Format;
 
-pub(crate) static FORMATS: &[&Format] = &[&hyperfine::FORMAT, &go::FORMAT];
+pub(crate) static FORMATS: &[&Format] = &[
+    &criterion::FOLDER_FORMAT,
+    &hyperfine::FORMAT,
+    &jmh::FORMAT,
+    &pytest::FORMAT,
+    &google::FORMAT,
+    &nofib::FORMAT,
+    &go::FORMAT,
+    &criterion::TEXT_FORMAT,
+    &perf_stat::FORMAT,
+    &table::FORMAT,
+];

@@ -23,12 +23,14 @@ impl Benchmark {
         if !value.is_finite() {
             return self.missing(metric, "not a finite number");
         }
+        let value = tidy(value);
         match self.results.entry(metric).or_insert_with(|| Observed::Samples(Vec::new())) {
             Observed::Samples(samples) => samples.push(value),
             Observed::Summary { mean, .. } => {
                 let samples = vec![*mean, value];
                 self.results.insert(metric, Observed::Samples(samples));
             }
+            Observed::Failed(_) => {}
             other => *other = Observed::Samples(vec![value]),
         }
     }
@@ -39,7 +41,13 @@ impl Benchmark {
             return self.sample(metric, mean);
         }
         let deviation = deviation.filter(|deviation| deviation.is_finite() && *deviation >= 0.0);
-        self.results.insert(metric, Observed::Summary { n: n.filter(|&n| n > 0), mean, deviation });
+        self.results
+            .insert(metric, Observed::Summary { n: n.filter(|&n| n > 0), mean: tidy(mean), deviation });
+    }
+
+    /// As [`Self::summary`], where the log gives the standard error of the mean.
+    pub fn estimate(&mut self, metric: MetricId, n: Option<u64>, mean: f64, error: Option<f64>) {
+        self.summary(metric, n, mean, error.map(|error| error * (n.unwrap_or(1) as f64).sqrt()));
     }
 
     /// Says why `metric` has no value, unless another repetition gives it one.
@@ -54,6 +62,11 @@ impl Benchmark {
         }
     }
 
+    /// Fails it in one metric, where others do not depend on what went wrong.
+    pub fn fail_in(&mut self, metric: MetricId, reason: &str) {
+        self.results.insert(metric, Observed::Failed(reason.to_owned()));
+    }
+
     /// Says why it has no results, unless another repetition gives it some.
     pub fn skip(&mut self, reason: impl Into<String>) {
         self.outcome.get_or_insert_with(|| Observed::Missing(reason.into()));
@@ -66,6 +79,13 @@ impl Benchmark {
     pub fn has_figure(&self, metric: MetricId) -> bool {
         matches!(self.results.get(&metric), Some(Observed::Samples(_) | Observed::Summary { .. }))
     }
+}
+
+/// Takes off the rounding error of a change of unit, so that 1.1 µs ties with 1100 ns.
+fn tidy(value: f64) -> f64 {
+    let rounded = (value * 1e3).round() / 1e3;
+    let is_error = value.abs() < 1e12 && (rounded - value).abs() <= value.abs() * 2.0 * f64::EPSILON;
+    if is_error { rounded } else { value }
 }
 
 /// A run under construction.

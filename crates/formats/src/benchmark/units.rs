@@ -2,6 +2,9 @@
 
 use whyslow_model::{Better, Metric, Unit};
 
+/// In nanoseconds.
+pub(super) const SECOND: f64 = 1e9;
+
 /// What a written unit means.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Meaning {
@@ -24,7 +27,7 @@ impl Meaning {
                 _ => (amount, 1.0),
             };
             let unit = Unit::Other(format!("{name}/s").into());
-            return Self { unit, factor: factor * (1e9 / period), better: Better::Higher };
+            return Self { unit, factor: factor * (SECOND / period), better: Better::Higher };
         }
         match (nanoseconds(amount), bytes(amount), amount) {
             (Some(factor), ..) => lower(Unit::Nanoseconds, factor),
@@ -48,7 +51,7 @@ pub(super) fn nanoseconds(unit: &str) -> Option<f64> {
         "ns" | "nsec" | "nanos" | "nanoseconds" => 1.0,
         "us" | "µs" | "μs" | "usec" | "micros" | "microseconds" => 1e3,
         "ms" | "msec" | "millis" | "milliseconds" => 1e6,
-        "s" | "sec" | "secs" | "second" | "seconds" => 1e9,
+        "s" | "sec" | "secs" | "second" | "seconds" => SECOND,
         "min" | "minutes" => 60e9,
         "hr" | "hours" => 3600e9,
         _ => return None,

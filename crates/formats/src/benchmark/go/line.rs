@@ -89,7 +89,5 @@ pub(super) fn outcome(line: &str) -> Option<(bool, &[u8])> {
 
 /// Whether only this format has such a line.
 pub(super) fn is_telling(line: &[u8]) -> bool {
-    line.starts_with(b"goos: ")
-        || line.starts_with(b"--- FAIL: Benchmark")
-        || name(line).is_some_and(|(_, rest)| figures(rest, |_, _| {}))
+    line.starts_with(b"--- FAIL: Benchmark") || name(line).is_some_and(|(_, rest)| figures(rest, |_, _| {}))
 }

@@ -7,6 +7,7 @@
 //! ```
 
 mod assemble;
+mod events;
 mod line;
 mod log;
 
@@ -15,24 +16,34 @@ use whyslow_model::{Result, Run};
 use super::suite;
 use crate::input::{Context, Source};
 use crate::registry::{Format, Reader};
-use crate::text::{Lines, head_lines};
+use crate::text::{Line, Lines, head_lines};
 
 pub(super) static FORMAT: Format = Format {
     name: "go-bench",
-    description: "Go benchmark text, from go test -bench",
+    description: "Go benchmark text, from go test -bench, also with -json",
     reader: Reader::Stream { recognises, read },
 };
 
 fn recognises(head: &[u8]) -> bool {
-    let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
-    (has("Benchmark") || has("goos: ")) && head_lines(head).any(|text| line::is_telling(text.as_bytes()))
+    memchr::memmem::find(head, b"Benchmark").is_some()
+        && (events::are_in(head) || head_lines(head).any(|text| line::is_telling(text.as_bytes())))
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let mut log = log::Log::default();
+    let mut joiner = events::are_in(source.head()).then(events::Joiner::default);
     let mut lines = Lines::new(source);
     while let Some(line) = lines.next_line()? {
-        log.add(&line, context);
+        let Some(joiner) = &mut joiner else {
+            log.add(&line, context);
+            continue;
+        };
+        for text in joiner.add(line.bytes).lines() {
+            log.add(&Line { bytes: text.as_bytes(), is_terminated: true, ..line }, context);
+        }
+        if !line.is_terminated && !line.bytes.ends_with(b"}") {
+            context.report(suite::cut_at(line.number));
+        }
     }
     suite::runs(assemble::suites(log, context), context, "go test runs them only with -bench=.")
 }

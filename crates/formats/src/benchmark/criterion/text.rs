@@ -1,0 +1,161 @@
+//! What `cargo bench` prints.
+//!
+//! ```text
+//! sum/1024                time:   [30.860 µs 34.348 µs 37.944 µs]
+//!                         thrpt:  [25.737 MiB/s 28.431 MiB/s 31.644 MiB/s]
+//! test parse ... bench:       3,268 ns/iter (+/- 47)
+//! ```
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use whyslow_model::{Diagnostic, MetricId, Result, Run, Status};
+
+use crate::benchmark::names;
+use crate::benchmark::suite::{self, Suite};
+use crate::benchmark::units::{self, Meaning};
+use crate::benchmark::written::{self, pattern};
+use crate::input::{Context, Source};
+use crate::text::{Line, Lines, head_lines};
+
+/// Half the width of Criterion's 95% interval, in standard errors.
+const HALF_INTERVAL: f64 = 1.96;
+
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(.*?)\s*(time|thrpt):\s+\[([0-9.]+) +([^\s%]+) ([0-9.]+) +([^\s%]+) ([0-9.]+) +([^\s%]+?) *\]")
+});
+static LIBTEST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:test (.+?) +\.\.\. )?bench: +([0-9,.]+) (\S+)/iter \(\+/- [^)]*\)(.*)"));
+static PROGRESS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^Benchmarking (.+?)(?:: (?:Warming up|Analyzing|Collecting ([0-9]+) samples).*)?$")
+});
+static OUTLIERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^Found [0-9]+ outliers among ([0-9]+) "));
+
+pub(super) fn recognises(head: &[u8]) -> bool {
+    let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
+    (has("time:") || has("/iter"))
+        && head_lines(head).any(|line| INTERVAL.is_match(&line) || LIBTEST.is_match(&line))
+}
+
+pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    let mut log = Log::default();
+    log.suite.time("time");
+    let mut lines = Lines::new(source);
+    while let Some(line) = lines.next_line()? {
+        log.add(&line, context);
+    }
+    log.flush();
+    if let Some((_, line)) = log.running {
+        context.report(suite::cut_at(line));
+    }
+    for (name, benchmark) in &mut log.suite.benchmarks {
+        (benchmark.family, benchmark.parameters) = names::split(name, '=');
+    }
+    suite::runs([log.suite], context, "cargo bench prints them")
+}
+
+#[derive(Default)]
+struct Log {
+    suite: Suite,
+    /// The last line that could be a name too long to share a line with its time.
+    above: String,
+    /// The benchmark that has started and has no result yet, and the line that said so.
+    running: Option<(String, u64)>,
+    collecting: Option<u64>,
+    /// The last benchmark, whose number of samples may still follow.
+    name: String,
+    n: Option<u64>,
+    /// Its estimates, each with its standard error.
+    estimates: Vec<(MetricId, f64, f64)>,
+}
+
+impl Log {
+    fn add(&mut self, line: &Line, context: &mut Context) {
+        let text = String::from_utf8_lossy(line.bytes);
+        // On a terminal, progress is overwritten.
+        let text = text.rsplit('\r').next().unwrap_or_default().trim_end();
+        if let Some(interval) = INTERVAL.captures(text) {
+            if self.interval(interval.extract().1).is_none() {
+                context.report(suite::unreadable_at(line.number));
+            }
+        } else if let Some(result) = LIBTEST.captures(text) {
+            let running = self.running.take().map(|(name, _)| name);
+            let name = result.get(1).map(|name| name.as_str()).or(running.as_deref());
+            if name.and_then(|name| self.libtest(name, &result[2], &result[3], &result[4])).is_none() {
+                context.report(suite::unreadable_at(line.number));
+            }
+        } else if let Some(progress) = PROGRESS.captures(text) {
+            self.running = Some((progress[1].to_owned(), line.number));
+            self.collecting = progress.get(2).and_then(|n| n.as_str().parse().ok()).or(self.collecting);
+        } else if let Some(outliers) = OUTLIERS.captures(text) {
+            self.n = outliers[1].parse().ok();
+        } else if let Some((name, outcome)) =
+            text.strip_prefix("test ").and_then(|rest| rest.split_once(" ..."))
+        {
+            match outcome.trim() {
+                "FAILED" => self.suite.benchmark(name.trim()).fail("failed"),
+                "ok" => {}
+                outcome if outcome.starts_with("ignored") => {}
+                _ => self.running = Some((name.trim().to_owned(), line.number)),
+            }
+        } else if text.contains("panicked at") || text.starts_with("error: bench failed") {
+            self.suite.info.status = Status::Failed;
+            if let Some((name, _)) = self.running.take() {
+                self.suite.benchmark(&name).fail(text);
+            }
+            let message = "cargo bench failed, so benchmarks may be absent";
+            context.report(Diagnostic::warning("harness_failed", message).at_line(line.number));
+        } else if !line.is_terminated && text.contains("time:") && !text.contains(']') {
+            context.report(suite::cut_at(line.number));
+        } else if !text.is_empty() && !text.starts_with(' ') {
+            text.clone_into(&mut self.above);
+        }
+    }
+
+    fn interval(
+        &mut self,
+        [name, kind, low, low_unit, estimate, unit, high, high_unit]: [&str; 8],
+    ) -> Option<()> {
+        if kind == "time" {
+            self.flush();
+            self.name =
+                if name.is_empty() { std::mem::take(&mut self.above) } else { name.trim().to_owned() };
+            (self.n, self.running) = (self.collecting.take(), None);
+        }
+        let value = |digits: &str, unit| Some(digits.parse::<f64>().ok()? * meaning(unit).factor);
+        let error = (value(high, high_unit)? - value(low, low_unit)?) / (2.0 * HALF_INTERVAL);
+        let metric =
+            self.suite.metric(meaning(unit).metric(if kind == "time" { kind } else { "throughput" }));
+        let estimate = value(estimate, unit).filter(|_| !self.name.is_empty())?;
+        self.estimates.push((metric, estimate, error));
+        Some(())
+    }
+
+    /// libtest prints a median and a range, which make one sample.
+    fn libtest(&mut self, name: &str, value: &str, unit: &str, rest: &str) -> Option<()> {
+        self.flush();
+        let rate = rest.strip_prefix(" = ").and_then(|rate| rate.split_once(' '));
+        for (key, (value, unit)) in
+            [("time", (value, unit))].into_iter().chain(rate.map(|rate| ("throughput", rate)))
+        {
+            let meaning = meaning(unit);
+            let metric = self.suite.metric(meaning.metric(key));
+            self.suite.benchmark(name).sample(metric, written::number(value, '.')? * meaning.factor);
+        }
+        Some(())
+    }
+
+    fn flush(&mut self) {
+        for (metric, estimate, error) in self.estimates.drain(..) {
+            self.suite.benchmark(&self.name).estimate(metric, self.n, estimate, Some(error));
+        }
+    }
+}
+
+/// As [`Meaning::of`], with Criterion's `Kelem/s` and `Mb/s`.
+fn meaning(unit: &str) -> Meaning {
+    let scaled = ["elem/s", "b/s"].into_iter().find_map(|base| {
+        Some(Meaning { factor: units::multiplier(unit.strip_suffix(base)?)?, ..Meaning::of(base) })
+    });
+    scaled.unwrap_or_else(|| Meaning::of(unit))
+}

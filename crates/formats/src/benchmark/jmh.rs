@@ -1,0 +1,132 @@
+//! JMH's `-rf json`. The mode is the metric, so that one benchmark can be measured in several.
+
+use whyslow_model::{Better, Diagnostic, Map, Metric, OrderedSet, Parameter, Result, Run};
+
+use super::document::{self, Value};
+use super::names;
+use super::suite::{self, Suite};
+use super::units::Meaning;
+use crate::input::{Context, Source};
+use crate::registry::{Format, Reader};
+
+pub(super) static FORMAT: Format = Format {
+    name: "jmh",
+    description: "JMH results, from -rf json",
+    reader: Reader::Stream { recognises, read },
+};
+
+fn recognises(head: &[u8]) -> bool {
+    document::has_keys(head, &["benchmark", "mode", "primaryMetric"])
+}
+
+fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    let bytes = source.read_all()?;
+    let documents = document::documents(&bytes, "", context);
+    let suites: Vec<_> = documents.iter().map(|document| suite_of(&document.results, context)).collect();
+    suite::runs(suites, context, "JMH leaves out those that fail")
+}
+
+fn suite_of(results: &[Value], context: &mut Context) -> Suite {
+    let mut suite = Suite::default();
+    let (modes, threads) = (varying(results, "mode"), varying(results, "threads"));
+    // Every primary metric comes before the first secondary one.
+    for result in results {
+        let (metric, _) = primary(*result);
+        suite.metric(metric);
+    }
+    for &result in results {
+        let (family, mode, score) =
+            (result.get("benchmark").text(), result.get("mode").text(), result.get("primaryMetric"));
+        if family.is_empty() || score.get("score").number().is_none() {
+            context.report(document::incomplete("a name or a score"));
+            continue;
+        }
+        let mut parameters = result.get("params").parameters();
+        if threads.contains(&*family) {
+            parameters.insert("threads".to_owned(), Parameter::parse(&result.get("threads").text()));
+        }
+        let name = names::with_parameters(&family, &parameters);
+        if add(&mut suite, &name, primary(result), score) {
+            let message = "with one fork, its iterations are the samples; they share one JVM, so the noise is \
+                           understated (run with -f 5)";
+            context.report(Diagnostic::note("one_fork", message));
+        }
+        let prefix = if modes.contains(&*family) { format!("{mode} ") } else { String::new() };
+        for (key, score) in result.get("secondaryMetrics").members() {
+            add(&mut suite, &name, secondary(&prefix, &key, score), score);
+        }
+        let benchmark = suite.benchmark(&name);
+        benchmark.family = (!parameters.is_empty()).then(|| family.into_owned());
+        benchmark.parameters = parameters;
+    }
+    for key in ["jmhVersion", "jdkVersion", "vmName", "vmVersion"] {
+        suite.attribute(key, results.first().copied().unwrap_or_default().get(key).text());
+    }
+    suite
+}
+
+/// The benchmarks that were run with several values of `key`.
+fn varying(results: &[Value], key: &str) -> OrderedSet<String> {
+    let mut firsts = Map::default();
+    let differs = |result: &&Value| {
+        *firsts.entry(result.get("benchmark").0.to_vec()).or_insert(result.get(key).0.to_vec())
+            != result.get(key).0
+    };
+    results.iter().filter(differs).map(|result| result.get("benchmark").text().into_owned()).collect()
+}
+
+fn primary(result: Value) -> (Metric, f64) {
+    let meaning = Meaning::of(&result.get("primaryMetric").get("scoreUnit").text());
+    (meaning.metric(result.get("mode").text()), meaning.factor)
+}
+
+fn secondary(prefix: &str, key: &str, score: Value) -> (Metric, f64) {
+    let unit = score.get("scoreUnit").text();
+    let meaning = Meaning::of(&unit);
+    // Older versions write `·gc.count` and `method·p0.99`.
+    let mut metric = meaning.metric(format!("{prefix}{}", key.rsplit('·').next().unwrap_or(key)));
+    // What a profiler counts per second or per iteration grows when the code gets faster.
+    if !unit.ends_with("/op") && !unit.starts_with("ops/") {
+        metric.better = Better::Neither;
+    }
+    (metric, meaning.factor)
+}
+
+/// Adds a sample per fork. Returns true if there is but one, whose iterations were taken instead.
+fn add(suite: &mut Suite, name: &str, (metric, factor): (Metric, f64), score: Value) -> bool {
+    let metric = suite.metric(metric);
+    let benchmark = suite.benchmark(name);
+    let forks = forks(score);
+    let samples: Vec<f64> = match &forks[..] {
+        [] => vec![score.get("score").number().unwrap_or(f64::NAN)],
+        [only] => only.iter().map(|&iteration| mean([iteration])).collect(),
+        _ => forks.iter().map(|fork| mean(fork.iter().copied())).collect(),
+    };
+    samples.iter().for_each(|sample| benchmark.sample(metric, sample * factor));
+    forks.len() == 1 && samples.len() > 1
+}
+
+/// The iterations of each fork, each as a sum and the number of values in it.
+fn forks(score: Value) -> Vec<Vec<(f64, f64)>> {
+    let bucket = |bucket: &Value| match bucket.elements()[..] {
+        [value, count] => Some((value.number()? * count.number()?, count.number()?)),
+        _ => None,
+    };
+    let iteration = |iteration: &Value| match iteration.number() {
+        Some(value) => (value, 1.0),
+        None => total(iteration.elements().iter().filter_map(bucket)),
+    };
+    let raw = [score.get("rawData"), score.get("rawDataHistogram")].into_iter().flat_map(Value::elements);
+    raw.map(|fork| fork.elements().iter().map(iteration).collect::<Vec<_>>())
+        .filter(|fork| !fork.is_empty())
+        .collect()
+}
+
+fn total(parts: impl IntoIterator<Item = (f64, f64)>) -> (f64, f64) {
+    parts.into_iter().fold((0.0, 0.0), |(sum, count), part| (sum + part.0, count + part.1))
+}
+
+fn mean(parts: impl IntoIterator<Item = (f64, f64)>) -> f64 {
+    let (sum, count) = total(parts);
+    sum / count
+}
