@@ -1,10 +1,12 @@
 //! The frames that take the most time, on any trace or profile.
 
-use whyslow_model::{Finding, Interval, LocationKind, Report, Result, Role, Run, counted, percent};
+use whyslow_model::{Finding, Interval, LocationKind, Report, Result, Role, Run, Unit, counted, percent};
 
 use crate::names::{pattern_for, short_name};
 use crate::selection::Filter;
-use crate::top::{Flat, Group, Query, Totals, frames_table, push_frames};
+use crate::top::{
+    Breakdown, Detail, Flat, FramesTable, Group, Measured, OUTSIDE, Query, StackFilter, Totals, advice_for,
+};
 use crate::{Analysis, Selection, Subject, Summarised};
 
 const MOST_HOTSPOTS: usize = 3;
@@ -12,6 +14,8 @@ const MOST_HOTSPOTS: usize = 3;
 const HOTSPOT_SHARE: f64 = 0.05;
 /// The share from which waiting gets a finding.
 const WAITING_SHARE: f64 = 0.2;
+/// The ratio of maximum to mean from which a hotspot is called uneven.
+const UNEVEN: f64 = 1.2;
 
 pub(super) struct Hotspots {
     selection: Selection,
@@ -19,11 +23,11 @@ pub(super) struct Hotspots {
 }
 
 pub(super) struct Summary {
-    frames: Flat,
+    frames: Breakdown,
     /// By category, where labels are too detailed for any one to stand out, as a compiler's are.
-    activities: Option<Flat>,
+    activities: Option<Breakdown>,
     /// The stack samples that a trace carries beside its spans.
-    samples: Option<Flat>,
+    samples: Option<Breakdown>,
     operations: Flat,
     /// With a device, host time is only at stake while the device waits for it.
     has_device: bool,
@@ -41,8 +45,8 @@ impl Hotspots {
     }
 
     /// A finding for each of the largest rows. Waits and headers get findings of their own. `next` gives a row's command.
-    fn hotspots(&self, flat: &Flat, most: usize, next: impl Fn(&str) -> String) -> Vec<Finding> {
-        let (whole, unit) = (flat.whole(), &flat.metric.unit);
+    fn hotspots(&self, breakdown: &Breakdown, most: usize, next: impl Fn(&str) -> String) -> Vec<Finding> {
+        let (flat, whole, unit) = (&breakdown.flat, breakdown.whole, &breakdown.flat.metric.unit);
         let working = self
             .ranked(flat)
             .into_iter()
@@ -52,21 +56,7 @@ impl Hotspots {
             .enumerate()
             .filter(|(place, (_, row))| *place == 0 || row.own >= HOTSPOT_SHARE * whole);
         let finding = |(name, row): (&str, Totals)| {
-            let count = row.count.filter(|&count| count > 1.0 && flat.metric.counted_by.is_none());
-            let message = format!(
-                "{} itself takes {}{}, {} of all {} ({}).",
-                short_name(name),
-                unit.show(row.own),
-                count.map_or(String::new(), |count| format!(" in {}", counted(count as usize, "call"))),
-                percent(row.own / whole),
-                if flat.metric.name == "time" {
-                    "recorded time".to_owned()
-                } else {
-                    format!("'{}'", flat.metric.name)
-                },
-                unit.show(whole),
-            );
-            Finding::new("hotspot", message)
+            Finding::new("hotspot", describe(breakdown, name, row))
                 .at_stake(row.own, whole, unit.clone())
                 .at_path([name])
                 .next(next(name))
@@ -123,16 +113,80 @@ impl Hotspots {
         } else if !summary.has_device {
             let callers = |name: &str| self.callers(subject, name, self.selection.metric.as_deref());
             findings.extend(self.hotspots(&summary.frames, MOST_HOTSPOTS, callers));
-            findings.extend(self.waiting(&summary.frames, subject));
+            findings.extend(self.waiting(&summary.frames.flat, subject));
         }
         if let Some(samples) = &summary.samples {
             findings.extend(
-                self.hotspots(samples, 2, |name| self.callers(subject, name, Some(&samples.metric.name))),
+                self.hotspots(samples, 2, |name| {
+                    self.callers(subject, name, Some(&samples.flat.metric.name))
+                }),
             );
         }
         findings.extend(self.slowest_operation(&summary.operations, subject));
+        findings.extend(labels(subject));
         findings
     }
+}
+
+/// What a hotspot costs, where it is, who calls it, how uneven it is and what usually helps.
+fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
+    let Breakdown { flat: Flat { metric, .. }, parts, whole, counts_calls, .. } = breakdown;
+    let (detail, unit) = (breakdown.detail(name), &metric.unit);
+    let count = match row.count.filter(|&count| count > 1.0) {
+        Some(count) if *counts_calls => format!(" in {}", counted(count as usize, "call")),
+        Some(count) if matches!(unit, Unit::Nanoseconds | Unit::Cycles) => {
+            format!(" in {}", counted(count as usize, "sample"))
+        }
+        _ => String::new(),
+    };
+    let measured = match (metric.name.as_str(), unit) {
+        ("time", _) | ("weight", Unit::Nanoseconds) => "recorded time".to_owned(),
+        ("count" | "weight", _) => "the weight".to_owned(),
+        (name, _) => format!("'{name}'"),
+    };
+    let subject = match name {
+        OUTSIDE => "Code outside any frame or region".to_owned(),
+        _ => format!("{}{} itself", short_name(name), place(name, detail).unwrap_or_default()),
+    };
+    let (own, share) = (unit.show(row.own), percent(row.own / whole));
+    let mut message =
+        format!("{subject} takes {own}{count}, {share} of all {measured} ({})", unit.show(*whole));
+    match &detail.caller {
+        Some((caller, own)) if *own >= 0.995 * row.own => {
+            message += &format!(", all from {}.", short_name(caller))
+        }
+        Some((caller, own)) if *own > 0.5 * row.own => {
+            message += &format!(", mostly from {}.", short_name(caller))
+        }
+        _ => message += ".",
+    }
+    if let Some(spread) = detail.own_spread.over(parts).filter(|_| parts.are_comparable())
+        && let Some(part) = spread.max_at.filter(|_| spread.max >= UNEVEN * spread.mean)
+    {
+        let (parts, most, times) = (parts.describe(), unit.show(spread.max), spread.max / spread.mean);
+        message += &format!(" It is uneven over the {parts}: {part} has {most}, {times:.1} times the mean.");
+    }
+    advice_for(name).into_iter().for_each(|advice| message += &format!(" {advice}"));
+    message
+}
+
+/// ` (grid.c:41)` or, without a line, ` (in libc.so.6)`, unless the name says as much.
+fn place(name: &str, detail: &Detail) -> Option<String> {
+    let base = |path: &str| {
+        path.rsplit(['/', '\\']).next().map(str::to_owned).filter(|base| !name.contains(base.as_str()))
+    };
+    match (&detail.file, detail.line) {
+        (Some(file), Some(line)) => Some(format!(" ({}:{line})", base(file)?)),
+        (file, _) => Some(format!(" (in {})", base(file.as_ref().or(detail.module.as_ref())?)?)),
+    }
+}
+
+/// Points to the labels that a pprof profile's samples carry.
+fn labels(subject: &Subject) -> Option<Finding> {
+    let labels = subject.info.attributes.get("labels")?;
+    let by = format!("arg:{}", labels.split(", ").next()?);
+    let message = format!("The samples carry labels ({labels}), which may show whose work this is.");
+    Some(Finding::new("labels", message).next(subject.next("top", &["--by", &by])))
 }
 
 impl Analysis for Hotspots {
@@ -143,18 +197,28 @@ impl Analysis for Hotspots {
         if run.simulation.is_some() {
             return Ok(None);
         }
-        let Some(metric) = self.selection.tree_metric(run)? else { return Ok(None) };
+        let Some(measured) = Measured::select(run, &self.selection)? else { return Ok(None) };
         let range = self.selection.interval(run)?;
-        let flat = |metric, by| Flat::new(run, metric, Query { by, range, repeat_recursion: false });
-        let of_spans = metric.0.is_none();
-        let detailed =
-            run.frames.iter().any(|frame| frame.label != frame.name && frame.category == frame.name);
+        let add_up = |measured, by| {
+            Breakdown::new(
+                run,
+                measured,
+                Query { by, range, repeat_recursion: false },
+                &StackFilter::default(),
+            )
+        };
+        let by_metric = |metric, by| add_up(Measured::new(run, metric, range)?, by);
+        let of_spans = measured.tree.is_none();
+        let detailed = of_spans
+            && run.frames.iter().any(|frame| frame.label != frame.name && frame.category == frame.name);
         let sampled =
             run.tree_metrics().into_iter().nth(1).filter(|_| of_spans && self.selection.metric.is_none());
         Ok(Some(Summary {
-            activities: detailed.then(|| flat(metric.clone(), &Group::Category)).transpose()?,
-            samples: sampled.map(|metric| flat(metric, &Group::Name)).transpose()?,
-            frames: flat(metric, &Group::Name)?,
+            activities: detailed
+                .then(|| by_metric((None, measured.metric.clone()), &Group::Category))
+                .transpose()?,
+            samples: sampled.map(|metric| by_metric(metric, &Group::Name)).transpose()?,
+            frames: add_up(measured, &Group::Name)?,
             operations: Flat::of_async(run, range.unwrap_or(Interval::ALL)),
             has_device: of_spans
                 && run.locations.iter().any(|location| location.kind == LocationKind::Stream),
@@ -162,22 +226,16 @@ impl Analysis for Hotspots {
     }
 
     fn report(&self, runs: Vec<Summarised<Summary>>, report: &mut Report) -> Result<()> {
-        let mut table = frames_table(runs.len()).titled("Where the time went");
+        let mut table = FramesTable::new(runs.len());
         for run in runs {
             let (subject, summary) = run.merged(Summary::merge);
             let label = &subject.info.label;
             report
                 .findings
                 .extend(self.findings(&summary, &subject).into_iter().map(|finding| finding.in_run(label)));
-            push_frames(
-                &mut table,
-                label,
-                &summary.frames,
-                &self.ranked(&summary.frames),
-                self.selection.top,
-            );
+            table.push(label, &summary.frames, &self.ranked(&summary.frames.flat), self.selection.top);
         }
-        report.tables.push(table);
+        report.tables.push(table.finish("Where the time went", false));
         Ok(())
     }
 }
@@ -185,8 +243,8 @@ impl Analysis for Hotspots {
 impl Summary {
     fn merge(&mut self, other: Self) {
         self.frames.merge(other.frames);
-        Flat::merge_optional(&mut self.activities, other.activities);
-        Flat::merge_optional(&mut self.samples, other.samples);
+        Breakdown::merge_optional(&mut self.activities, other.activities);
+        Breakdown::merge_optional(&mut self.samples, other.samples);
         self.operations.merge(other.operations);
         self.has_device |= other.has_device;
     }

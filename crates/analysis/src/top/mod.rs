@@ -1,11 +1,25 @@
 //! `top`: where the time went, by name.
 
+mod advice;
+mod breakdown;
 mod flat;
+mod group;
+mod measured;
+mod rows;
+mod spread;
+mod stacks;
 
-use whyslow_model::{Cell, Error, Interval, Metric, OrderedMap, Report, Result, Run, Table, Unit, Wants};
+use whyslow_model::{Cell, Error, Interval, Metric, OrderedMap, Report, Result, Run, Unit, Wants};
 
-pub use flat::Group;
+pub(crate) use advice::advice_for;
+pub(crate) use breakdown::{Breakdown, Detail, FramesTable, with_spread};
 pub(crate) use flat::{Flat, Query, Totals};
+pub use group::Group;
+pub(crate) use group::OUTSIDE;
+pub(crate) use measured::Measured;
+pub(crate) use spread::{Parts, SPREAD_COLUMNS, Spread, Spreads};
+pub(crate) use stacks::StackFilter;
+pub use stacks::Stacks;
 
 use crate::selection::Filter;
 use crate::subject::table_of_runs;
@@ -30,6 +44,8 @@ pub enum Sort {
 pub struct TopOptions {
     /// The options that every command shares.
     pub selection: Selection,
+    /// Which stacks count, and which of their frames show.
+    pub stacks: Stacks,
     /// What rows are grouped by.
     pub by: Group,
     /// What rows are ordered by.
@@ -43,13 +59,14 @@ pub struct TopOptions {
 pub struct Top {
     options: TopOptions,
     filter: Filter,
+    stacks: StackFilter,
 }
 
 /// What [`Top`] keeps of a file.
 #[derive(Debug)]
 pub struct TopSummary {
     /// Absent in a trace that has async operations only.
-    frames: Option<Flat>,
+    frames: Option<Breakdown>,
     operations: Flat,
     other_metrics: OrderedMap<(String, Unit), f64>,
 }
@@ -57,7 +74,8 @@ pub struct TopSummary {
 impl Top {
     /// Checks the options.
     pub fn new(options: &TopOptions) -> Result<Self> {
-        Ok(Self { options: options.clone(), filter: options.selection.name_filter()? })
+        let (filter, stacks) = (options.selection.name_filter()?, StackFilter::new(&options.stacks)?);
+        Ok(Self { options: options.clone(), filter, stacks })
     }
 }
 
@@ -73,16 +91,16 @@ impl Analysis for Top {
     fn summarise(&self, run: &Run) -> Result<Option<TopSummary>> {
         let range = self.options.selection.interval(run)?;
         let query = Query { by: &self.options.by, range, repeat_recursion: self.options.raw };
-        let shown = self.options.selection.tree_metric(run)?;
+        let shown = Measured::select(run, &self.options.selection)?;
         let mut other_metrics = OrderedMap::default();
         for (id, Metric { name, unit, .. }) in run.tree_metrics() {
-            if shown.as_ref().is_some_and(|shown| shown.0 != id)
+            if shown.as_ref().is_some_and(|shown| (&shown.metric.name, &shown.metric.unit) != (&name, &unit))
                 && let Ok(tree) = run.call_tree(id, range)
             {
                 other_metrics.insert((name, unit), tree.values.iter().map(|value| value.amount).sum());
             }
         }
-        let frames = shown.map(|metric| Flat::new(run, metric, query)).transpose()?;
+        let frames = shown.map(|shown| Breakdown::new(run, shown, query, &self.stacks)).transpose()?;
         let operations = Flat::of_async(run, range.unwrap_or(Interval::ALL));
         let has_data = frames.is_some() || !run.timeline.async_spans.is_empty();
         Ok(has_data.then_some(TopSummary { frames, operations, other_metrics }))
@@ -98,7 +116,7 @@ impl Analysis for Top {
             Sort::Total => ("total", |totals| totals.total),
             Sort::Count => ("count", |totals| totals.count.unwrap_or(0.0)),
         };
-        let mut frames = frames_table(runs.len()).titled(format!("By {by}, largest {sorted_by} first"));
+        let mut frames = FramesTable::new(runs.len());
         let mut totals =
             table_of_runs("totals", runs.len(), &["metric", "unit", "total"]).machine_only(&["unit"]);
         let mut operations = table_of_runs("async", runs.len(), &["total", "count", "name"]);
@@ -109,11 +127,12 @@ impl Analysis for Top {
             let mut add_total = |name: &str, unit: &Unit, total| {
                 totals.push([label.into(), name.into(), unit.name().into(), Cell::amount(total, unit)]);
             };
-            if let Some(flat) = &summary.frames {
-                add_total(&flat.metric.name, &flat.metric.unit, flat.whole());
+            if let Some(breakdown @ Breakdown { flat, whole, .. }) = &summary.frames {
+                add_total(&flat.metric.name, &flat.metric.unit, *whole);
+                report.overview.extend(self.stacks.describe(flat.whole(), *whole, &flat.metric.unit));
                 let mut rows = flat.ranked(measure);
                 rows.retain(|(name, _)| self.filter.keeps(name));
-                push_frames(&mut frames, label, flat, &rows, selection.top);
+                frames.push(label, breakdown, &rows, selection.top);
             }
             summary.other_metrics.iter().for_each(|((name, unit), &total)| add_total(name, unit, total));
 
@@ -125,6 +144,8 @@ impl Analysis for Top {
             };
             operations.push_top(rows.into_iter().map(cells), selection.top);
         }
+        let frames = frames.finish(&format!("By {by}, largest {sorted_by} first"), *sort == Sort::Total);
+        self.stacks.warn_of_unmatched(report);
         if frames.rows.is_empty() && operations.rows.is_empty() {
             selection.explain_no_rows(report);
         }
@@ -137,7 +158,7 @@ impl Analysis for Top {
 
 impl TopSummary {
     fn merge(&mut self, other: Self) {
-        Flat::merge_optional(&mut self.frames, other.frames);
+        Breakdown::merge_optional(&mut self.frames, other.frames);
         self.operations.merge(other.operations);
         for (metric, total) in other.other_metrics {
             *self.other_metrics.entry(metric).or_default() += total;
@@ -147,19 +168,4 @@ impl TopSummary {
 
 pub(crate) fn no_call_tree() -> Error {
     Error::missing_data("the input holds no spans or call paths; record a trace or a profile")
-}
-
-pub(crate) fn frames_table(runs: usize) -> Table {
-    table_of_runs("frames", runs, &["self", "self_share", "total", "total_share", "count", "name"])
-}
-
-/// Adds the first `top` of `rows` to a [`frames_table`]. Shares are of all of `flat`.
-pub(crate) fn push_frames(table: &mut Table, run: &str, flat: &Flat, rows: &[(&str, Totals)], top: usize) {
-    let (whole, unit) = (flat.whole(), &flat.metric.unit);
-    let cells = |&(name, Totals { count, own, total, .. }): &(&str, Totals)| {
-        let [own, total] =
-            [own, total].map(|amount| [Cell::amount(amount, unit), Cell::share(amount, whole)]);
-        [&[run.into()][..], &own, &total, &[count.into(), name.into()]].concat()
-    };
-    table.push_top(rows.iter().map(cells), top);
 }

@@ -5,13 +5,15 @@ mod view;
 
 use std::sync::Arc;
 
-use whyslow_model::{Cell, Diagnostic, Map, Report, Result, Run, StrId, Wants};
+use whyslow_model::{Cell, Diagnostic, FrameKind, Map, Report, Result, Run, StrId, Wants};
 
 pub(crate) use named::NamedTree;
 
 use crate::selection::Filter;
 use crate::subject::table_of_runs;
-use crate::top::no_call_tree;
+use crate::top::{
+    Measured, Parts, SPREAD_COLUMNS, Spread, Spreads, StackFilter, Stacks, no_call_tree, with_spread,
+};
 use crate::{Analysis, Selection, Summarised};
 
 /// Each row holds its whole path, so listing a chain costs the square of its depth.
@@ -24,6 +26,10 @@ pub struct TreeOptions {
     /// The options that every command shares. The filter keeps the paths through a matching frame
     /// or, bottom-up, those that end in one.
     pub selection: Selection,
+    /// Which stacks count, and which of their frames show.
+    pub stacks: Stacks,
+    /// Lists source lines and call sites as levels of their own, where the profile has them.
+    pub lines: bool,
     /// Starts from the frames that the time was spent in, and lists their callers below them.
     pub bottom_up: bool,
     /// The deepest level listed, 1,024 by default. Totals include the levels below it.
@@ -37,57 +43,120 @@ pub struct TreeOptions {
 pub struct Tree {
     options: TreeOptions,
     filter: Filter,
+    stacks: StackFilter,
+}
+
+/// What [`Tree`] keeps of a file.
+#[derive(Debug)]
+pub struct TreeSummary {
+    tree: NamedTree,
+    parts: Parts,
+    /// Of each node's total.
+    spreads: Vec<Spread>,
+    /// The total before stacks were filtered.
+    whole: f64,
+}
+
+impl TreeSummary {
+    fn merge(&mut self, other: Self) {
+        let (first_part, nodes) = (self.parts.append(other.parts), self.tree.absorb(other.tree));
+        self.spreads.resize(self.tree.len(), Spread::default());
+        for (node, spread) in nodes.into_iter().zip(other.spreads) {
+            self.spreads[node].merge(spread, first_part);
+        }
+        self.whole += other.whole;
+    }
 }
 
 impl Tree {
     /// Checks the options.
     pub fn new(options: &TreeOptions) -> Result<Self> {
-        Ok(Self { options: options.clone(), filter: options.selection.name_filter()? })
+        let (filter, stacks) = (options.selection.name_filter()?, StackFilter::new(&options.stacks)?);
+        Ok(Self { options: options.clone(), filter, stacks })
     }
 }
 
 impl Analysis for Tree {
-    type Summary = NamedTree;
+    type Summary = TreeSummary;
 
     fn wants(&self) -> Wants {
         Wants { raw: self.options.raw, ..self.options.selection.wants() }
     }
 
-    fn summarise(&self, run: &Run) -> Result<Option<NamedTree>> {
-        let Some((id, metric)) = self.options.selection.tree_metric(run)? else { return Ok(None) };
-        Ok(Some(NamedTree::new(run, &run.call_tree(id, self.options.selection.interval(run)?)?, metric)))
+    fn summarise(&self, run: &Run) -> Result<Option<TreeSummary>> {
+        let TreeOptions { selection, lines, bottom_up, .. } = &self.options;
+        let Some(mut measured) = Measured::select(run, selection)? else { return Ok(None) };
+        let (range, metric) = (selection.interval(run)?, measured.metric.clone());
+        let parts = match &measured.tree {
+            _ if *bottom_up => Parts::default(),
+            tree => Parts::new(run, tree.as_ref().map(|tree| &*tree.values)),
+        };
+        let unfiltered = self.stacks.apply(run, &mut measured, range)?;
+        let calls = measured.with_tree(run, range)?;
+
+        // Bottom-up, the first level is then the same as the rows of `top`.
+        let merged: &[FrameKind] = match (lines, bottom_up) {
+            (true, _) => &[],
+            (false, false) => &[FrameKind::Line],
+            (false, true) => &[FrameKind::Line, FrameKind::Loop],
+        };
+        let (mut tree, mut node_of) = NamedTree::without(run, calls, metric, merged);
+        let outside = tree.name_outside();
+        node_of.iter_mut().filter(|node| **node == named::ROOT).for_each(|node| *node = outside);
+
+        let mut spreads = Spreads::default();
+        let parent = |node| (node != named::ROOT).then(|| tree.node(node).parent);
+        parts.each(
+            &calls.values,
+            |value| node_of[value.path.index()],
+            tree.len(),
+            parent,
+            |part, nodes| {
+                nodes.iter().for_each(|&(node, _, total)| spreads.add(node, total));
+                spreads.end_part(part);
+            },
+        );
+        let whole = unfiltered.unwrap_or_else(|| calls.values.iter().map(|value| value.amount).sum());
+        Ok(Some(TreeSummary { tree, parts, spreads: spreads.finish(), whole }))
     }
 
-    fn report(&self, runs: Vec<Summarised<NamedTree>>, report: &mut Report) -> Result<()> {
+    fn report(&self, runs: Vec<Summarised<TreeSummary>>, report: &mut Report) -> Result<()> {
         if runs.is_empty() {
             return Err(no_call_tree());
         }
         let TreeOptions { selection, bottom_up, depth, .. } = &self.options;
         let title = if *bottom_up { "Self time, with callers indented below" } else { "Call paths" };
-        let mut paths =
-            table_of_runs("paths", runs.len(), &["total", "total_share", "self", "count", "path"])
-                .titled(title);
-        let mut is_deeper = false;
+        let columns = [&["total", "total_share", "self", "count"][..], &SPREAD_COLUMNS, &["path"]].concat();
+        let mut paths = table_of_runs("paths", runs.len(), &columns);
+        let (mut is_deeper, mut is_counted, mut spread_over) = (false, false, Vec::new());
         for run in runs {
-            let (subject, tree) = run.merged(NamedTree::merge);
+            let (subject, TreeSummary { tree, parts, spreads, whole }) = run.merged(TreeSummary::merge);
             let listing =
                 view::list(&tree, *bottom_up, &self.filter, selection.top, depth.unwrap_or(DEFAULT_DEPTH));
-            let (whole, unit) = ((0..tree.len()).map(|node| tree.node(node).own).sum(), &tree.metric.unit);
+            let (kept, unit) = ((0..tree.len()).map(|node| tree.node(node).own).sum(), &tree.metric.unit);
+            report.overview.extend(self.stacks.describe(kept, whole, unit));
             let label = Cell::from(subject.info.label);
             let mut names: Map<StrId, Arc<str>> = Map::default();
             let mut path = Vec::new();
             for row in listing.rows {
                 path.truncate(row.depth - 1);
                 path.push(names.entry(row.name).or_insert_with(|| tree.names[row.name].into()).clone());
-                paths.push([
+                let figures = [
                     label.clone(),
                     Cell::amount(row.total, unit),
                     Cell::share(row.total, whole),
                     Cell::amount(row.own, unit),
                     tree.is_counted.then_some(row.count).into(),
-                    Cell::Path(path.clone()),
-                ]);
+                ];
+                // Above a frame that --filter picks, a row holds only a part of its node.
+                let is_whole = |spread: &&Spread| (spread.sum - row.total).abs() <= 1e-9 * row.total.abs();
+                let spread = Spread::cells(spreads.get(row.node).filter(is_whole), &parts, unit);
+                paths.push(
+                    figures.into_iter().chain(spread).chain([Cell::Path(path.clone())]).collect::<Vec<_>>(),
+                );
             }
+            spread_over.extend(parts.are_comparable().then(|| parts.describe()));
+            is_counted |= tree.is_counted;
             paths.omitted += listing.omitted;
             is_deeper |= listing.is_deeper;
         }
@@ -100,7 +169,11 @@ impl Analysis for Tree {
         if paths.rows.is_empty() {
             selection.explain_no_rows(report);
         }
-        report.tables.push(paths);
+        self.stacks.warn_of_unmatched(report);
+        let mut hidden = if spread_over.is_empty() { SPREAD_COLUMNS.to_vec() } else { Vec::new() };
+        hidden.extend((!is_counted).then_some("count"));
+        spread_over.dedup();
+        report.tables.push(paths.machine_only(&hidden).titled(with_spread(title, "total", &spread_over)));
         Ok(())
     }
 }

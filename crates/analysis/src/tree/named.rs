@@ -1,6 +1,8 @@
 //! A call tree keyed by names, so that threads, ranks and files merge.
 
-use whyslow_model::{CallTree, Metric, OrderedMap, Run, StrId, Strings};
+use whyslow_model::{CallTree, FrameKind, Metric, OrderedMap, Run, StrId, Strings};
+
+use crate::top::OUTSIDE;
 
 /// The position of the root among a [`NamedTree`]'s nodes.
 pub(crate) const ROOT: usize = 0;
@@ -26,14 +28,31 @@ pub(crate) struct Node {
 }
 
 impl NamedTree {
+    /// The tree of frames and loops. A line counts towards what holds it.
     pub(crate) fn new(run: &Run, tree: &CallTree<'_>, metric: Metric) -> Self {
+        Self::without(run, tree, metric, &[FrameKind::Line]).0
+    }
+
+    /// The tree in which frames of the `merged` kinds count towards what holds them, and each path's node.
+    pub(super) fn without(
+        run: &Run,
+        tree: &CallTree<'_>,
+        metric: Metric,
+        merged: &[FrameKind],
+    ) -> (Self, Vec<usize>) {
         let nodes = OrderedMap::from_iter([((usize::MAX, StrId::EMPTY), (0.0, 0.0))]);
         let mut named = Self { metric, names: Strings::default(), nodes, is_counted: tree.counts.is_some() };
-        let labels: Vec<StrId> =
-            run.frames.iter().map(|frame| named.names.intern(&run.strings[frame.label])).collect();
+        let labels: Vec<Option<StrId>> = run
+            .frames
+            .iter()
+            .map(|frame| {
+                (!merged.contains(&frame.kind)).then(|| named.names.intern(&run.strings[frame.label]))
+            })
+            .collect();
         let mut node_of = vec![ROOT];
         for (_, parent, frame) in tree.paths.iter() {
-            node_of.push(named.child(node_of[parent.index()], labels[frame.index()]));
+            let parent = node_of[parent.index()];
+            node_of.push(labels[frame.index()].map_or(parent, |label| named.child(parent, label)));
         }
         for value in tree.values.iter() {
             named.nodes[node_of[value.path.index()]].0 += value.amount;
@@ -41,10 +60,25 @@ impl NamedTree {
         for value in tree.counts.iter().flat_map(|counts| counts.iter()) {
             named.nodes[node_of[value.path.index()]].1 += value.amount;
         }
-        named
+        (named, node_of)
+    }
+
+    /// Moves the root's values to a node of their own, which can be listed, and returns it.
+    pub(super) fn name_outside(&mut self) -> usize {
+        let name = self.names.intern(OUTSIDE);
+        let node = self.child(ROOT, name);
+        let (own, count) = std::mem::take(&mut self.nodes[ROOT]);
+        self.nodes[node].0 += own;
+        self.nodes[node].1 += count;
+        node
     }
 
     pub(crate) fn merge(&mut self, other: Self) {
+        self.absorb(other);
+    }
+
+    /// Adds `other`, and returns where each of its nodes went.
+    pub(super) fn absorb(&mut self, other: Self) -> Vec<usize> {
         let mut node_of = Vec::with_capacity(other.len());
         for position in 0..other.len() {
             let Node { parent, name, own, count } = other.node(position);
@@ -55,6 +89,7 @@ impl NamedTree {
             node_of.push(node);
         }
         self.is_counted &= other.is_counted;
+        node_of
     }
 
     /// The number of nodes, the root included.

@@ -16,6 +16,8 @@ use crate::selection::Filter;
 pub(super) struct Row {
     /// From 1.
     pub depth: usize,
+    /// The node that it is or, bottom-up, the first of those that it stands for.
+    pub node: usize,
     pub name: StrId,
     pub count: f64,
     pub own: f64,
@@ -137,6 +139,7 @@ fn group(
         let sum = |part: fn(&Share) -> f64| shares.iter().map(part).sum();
         let row = Row {
             depth,
+            node: shares[0].node,
             name,
             count: sum(|each| each.count),
             own: sum(|each| each.own),

@@ -1,5 +1,5 @@
 use whyslow_analysis::Top;
-pub use whyslow_analysis::{Group, Sort, TopOptions};
+pub use whyslow_analysis::{Group, Sort, Stacks, TopOptions};
 
 use crate::{Inputs, Report, Result};
 

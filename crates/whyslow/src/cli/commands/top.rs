@@ -1,19 +1,19 @@
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use whyslow::{Group, Result, Sort, TopOptions};
+use whyslow::{Group, Result, Sort, Stacks, TopOptions};
 
 use crate::arguments::{Paths, SCREEN_ROWS, Shared};
 
 /// List self time, total time and count by name
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  whyslow top trace.json --range 10ms..25ms\n  whyslow top build/ --filter '^Source ' --sort total"
+    after_help = "Examples:\n  whyslow top trace.json --range 10ms..25ms\n  whyslow top build/ --filter '^Source ' --sort total\n  whyslow top perf.txt --focus '^solve' --hide 'libc'\n  whyslow top hpctoolkit-database/ --metric imbalance"
 )]
 pub struct Top {
     #[command(flatten)]
     paths: Paths,
-    /// Group by name, category, thread, or a span argument as arg:KEY
+    /// Group by name, category, module, file, thread, rank, or a span argument or pprof label as arg:KEY
     #[arg(long, value_name = "WHAT", default_value = "name")]
     by: Group,
     /// The column to order by
@@ -23,7 +23,31 @@ pub struct Top {
     #[arg(long)]
     raw: bool,
     #[command(flatten)]
+    stacks: StackFlags,
+    #[command(flatten)]
     shared: Shared,
+}
+
+/// pprof's filters, which `tree` takes too.
+#[derive(Args)]
+pub struct StackFlags {
+    /// Keep only the stacks through a frame whose name, file or module matches
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Selection")]
+    focus: Option<String>,
+    /// Drop the stacks through a matching frame
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Selection")]
+    ignore: Option<String>,
+    /// Take matching frames out of their stacks, giving their self values to their callers
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Selection")]
+    hide: Option<String>,
+}
+
+impl From<StackFlags> for Stacks {
+    fn from(flags: StackFlags) -> Self {
+        let mut stacks = Self::default();
+        (stacks.focus, stacks.ignore, stacks.hide) = (flags.focus, flags.ignore, flags.hide);
+        stacks
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -39,6 +63,7 @@ impl Top {
     pub fn run(self) -> Result<ExitCode> {
         let mut options = TopOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
+        options.stacks = self.stacks.into();
         options.by = self.by;
         options.raw = self.raw;
         options.sort = match self.sort {

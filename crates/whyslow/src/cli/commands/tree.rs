@@ -4,12 +4,13 @@ use std::process::ExitCode;
 use clap::Args;
 use whyslow::{Result, TreeOptions};
 
+use super::top::StackFlags;
 use crate::arguments::{Paths, SCREEN_ROWS, Shared};
 
 /// List the heaviest call paths
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  whyslow tree trace.json --depth 3\n  whyslow tree trace.json --bottom-up --filter '^malloc$'"
+    after_help = "Examples:\n  whyslow tree trace.json --depth 3\n  whyslow tree trace.json --bottom-up --filter '^malloc$'\n  whyslow tree hpctoolkit-database/ --focus MPI_Allreduce --lines"
 )]
 pub struct Tree {
     #[command(flatten)]
@@ -20,9 +21,14 @@ pub struct Tree {
     /// The deepest level to list
     #[arg(long, value_name = "N")]
     depth: Option<NonZeroUsize>,
+    /// List source lines and call sites too, where the profile has them
+    #[arg(long)]
+    lines: bool,
     /// Take spans as written: count overlays, keep step numbers
     #[arg(long)]
     raw: bool,
+    #[command(flatten)]
+    stacks: StackFlags,
     #[command(flatten)]
     shared: Shared,
 }
@@ -31,6 +37,8 @@ impl Tree {
     pub fn run(self) -> Result<ExitCode> {
         let mut options = TreeOptions::default();
         options.selection = self.shared.selection(2 * SCREEN_ROWS);
+        options.stacks = self.stacks.into();
+        options.lines = self.lines;
         options.bottom_up = self.bottom_up;
         options.depth = self.depth.map(usize::from);
         options.raw = self.raw;

@@ -1,0 +1,263 @@
+//! Spans or call paths added up into rows.
+
+use whyslow_model::{CallTree, FrameId, FrameKind, Interval, Map, PathId, Role, Run, Span, StrId, Value};
+
+use super::spread::{Spread, Spreads};
+use super::{Group, Parts, Query, Totals};
+
+/// The figures of one key of a [`Group`].
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    pub key: usize,
+    pub totals: Totals,
+    pub own_spread: Spread,
+    pub total_spread: Spread,
+    /// The frame, loop or line that best says where its self value is spent.
+    pub place: Option<FrameId>,
+    /// The key of the caller under which most of its self value lies, and how much.
+    pub caller: Option<(usize, f64)>,
+}
+
+/// Rows in order of first use, so that memory follows them and not the strings of the run.
+struct Rows {
+    positions: Vec<u32>,
+    rows: Vec<Row>,
+    own: Spreads,
+    total: Spreads,
+}
+
+impl Rows {
+    fn new(run: &Run) -> Self {
+        let positions = vec![u32::MAX; Group::outside_key(run) + 1];
+        Self { positions, rows: Vec::new(), own: Spreads::default(), total: Spreads::default() }
+    }
+
+    /// The position of the row for `key`, which starts with `count` and the role of `frame` if new.
+    #[inline]
+    fn position(&mut self, run: &Run, key: usize, frame: Option<FrameId>, count: Option<f64>) -> usize {
+        if self.positions[key] == u32::MAX {
+            self.positions[key] = self.rows.len() as u32;
+            let role = frame.map_or(Role::Work, |frame| run.frames[frame].role);
+            self.rows.push(Row {
+                key,
+                totals: Totals { count, role, ..Totals::default() },
+                place: frame,
+                ..Row::default()
+            });
+        }
+        self.positions[key] as usize
+    }
+
+    fn end_part(&mut self, part: usize) {
+        self.own.end_part(part);
+        self.total.end_part(part);
+    }
+
+    fn finish(mut self) -> Vec<Row> {
+        self.rows.iter_mut().zip(self.own.finish()).for_each(|(row, spread)| row.own_spread = spread);
+        self.rows.iter_mut().zip(self.total.finish()).for_each(|(row, spread)| row.total_spread = spread);
+        self.rows
+    }
+}
+
+pub(super) fn of_spans(run: &Run, query: Query<'_>, parts: &Parts) -> Vec<Row> {
+    let range = query.range.unwrap_or(Interval::ALL);
+    let keys: Vec<usize> = run.frames.iter().map(|frame| query.by.frame_key(frame)).collect();
+    let argument = if let Group::Argument(key) = query.by { run.strings.find(key) } else { None };
+    let value_of = |span: &Span| run.timeline.tag(span.tag)?.argument(argument?);
+    let mut tracks: Vec<_> = run.timeline.tracks.iter().collect();
+    tracks.sort_by_key(|track| parts.of(track.location));
+
+    let mut rows = Rows::new(run);
+    // For each row, the end of its latest outermost span on this track, if it has one.
+    let mut outer_ends: Vec<Option<i64>> = Vec::new();
+    // The rows of this track, each with its figures from before it.
+    let mut used: Vec<(usize, Totals)> = Vec::new();
+    for (position, track) in tracks.iter().enumerate() {
+        for nested in run.nest(track, range) {
+            let span = &track.spans[nested.index()];
+            let key = match query.by {
+                Group::Thread | Group::Rank => track.location.index(),
+                Group::Argument(_) => value_of(span).unwrap_or_default().index(),
+                _ => keys[span.frame.index()],
+            };
+            let row = rows.position(run, key, Some(span.frame), Some(0.0));
+            if row == outer_ends.len() {
+                outer_ends.push(None);
+            }
+            let (totals, outer_end) = (&mut rows.rows[row].totals, &mut outer_ends[row]);
+            if outer_end.is_none() {
+                used.push((row, *totals));
+            }
+            *totals.count.get_or_insert(0.0) += 1.0;
+            totals.own += nested.self_time as f64;
+            if query.repeat_recursion || outer_end.is_none_or(|end| span.end > end) {
+                totals.total += span.interval().within(range).map_or(0, Interval::duration) as f64;
+                *outer_end = Some(span.end);
+            }
+        }
+        let part = parts.of(track.location);
+        for (row, before) in used.drain(..) {
+            outer_ends[row] = None;
+            if part.is_some() {
+                rows.own.add(row, rows.rows[row].totals.own - before.own);
+                rows.total.add(row, rows.rows[row].totals.total - before.total);
+            }
+        }
+        let next = tracks.get(position + 1).and_then(|next| parts.of(next.location));
+        part.filter(|_| next != part).into_iter().for_each(|part| rows.end_part(part));
+    }
+    rows.finish()
+}
+
+/// `stated` gives the totals that the source states, by key.
+pub(super) fn of_tree(
+    run: &Run,
+    tree: &CallTree<'_>,
+    by: &Group,
+    parts: &Parts,
+    stated: impl Iterator<Item = (usize, f64)>,
+) -> Vec<Row> {
+    let mut rows = Rows::new(run);
+    let count = tree.counts.as_ref().map(|_| 0.0);
+    let is_by_location = by.is_place() || matches!(by, Group::Argument(_));
+    let (mut of_path, mut of_location) = (Vec::new(), Vec::new());
+    if is_by_location {
+        of_location
+            .extend(location_keys(run, by).into_iter().map(|key| rows.position(run, key, None, count)));
+    } else {
+        of_path.push(rows.position(run, Group::outside_key(run), None, count));
+        for (_, parent, id) in tree.paths.iter() {
+            let frame = &run.frames[id];
+            let is_inside = matches!(frame.kind, FrameKind::Loop | FrameKind::Line) && parent != PathId::ROOT;
+            of_path.push(if is_inside {
+                of_path[parent.index()]
+            } else {
+                rows.position(run, by.frame_key(frame), Some(id), count)
+            });
+        }
+    }
+    let row_of = |value: &Value| {
+        if is_by_location { of_location[value.location.index()] } else { of_path[value.path.index()] }
+    };
+    tree.values.iter().for_each(|value| rows.rows[row_of(value)].totals.own += value.amount);
+    for value in tree.counts.iter().flat_map(|counts| counts.iter()) {
+        *rows.rows[row_of(value)].totals.count.get_or_insert(0.0) += value.amount;
+    }
+
+    if is_by_location {
+        rows.rows.iter_mut().for_each(|row| row.totals.total = row.totals.own);
+    } else {
+        add_totals(run, tree, &of_path, parts, &mut rows);
+    }
+    for (key, total) in stated {
+        rows.rows.get_mut(rows.positions[key] as usize).into_iter().for_each(|row| row.totals.total = total);
+    }
+    let mut rows = rows.finish();
+    rows.retain(|Row { totals, .. }| {
+        totals.own != 0.0 || totals.total != 0.0 || totals.count.is_some_and(|count| count > 0.0)
+    });
+    rows
+}
+
+fn location_keys(run: &Run, by: &Group) -> Vec<usize> {
+    let Group::Argument(key) = by else { return (0..run.locations.len()).collect() };
+    let mut keys = vec![StrId::EMPTY.index(); run.locations.len()];
+    for &(location, _, value) in run.sample_labels.iter().filter(|&&(_, label, _)| &run.strings[label] == key)
+    {
+        keys[location.index()] = value.index();
+    }
+    keys
+}
+
+/// Adds each row's total, spread, place and caller. `of_path` gives each path's row.
+fn add_totals(run: &Run, tree: &CallTree<'_>, of_path: &[usize], parts: &Parts, rows: &mut Rows) {
+    let mut own = vec![0.0; of_path.len()];
+    tree.values.iter().for_each(|value| own[value.path.index()] += value.amount);
+    add_places(run, tree, of_path, &own, rows);
+
+    // The root's row holds only what lies outside every frame.
+    rows.rows[of_path[0]].totals.total = own[0];
+    let (mut inclusive, is_outermost) = (own, outermost(tree, of_path, rows.rows.len()));
+    tree.paths.accumulate(&mut inclusive);
+    for path in (1..of_path.len()).filter(|&path| is_outermost[path]) {
+        rows.rows[of_path[path]].totals.total += inclusive[path];
+    }
+
+    let parent = |path| tree.paths.split(PathId::new(path)).map(|(parent, _)| parent.index());
+    parts.each(
+        &tree.values,
+        |value| value.path.index(),
+        of_path.len(),
+        parent,
+        |part, paths| {
+            for &(path, own, inclusive) in paths {
+                rows.own.add(of_path[path], own);
+                rows.total.add(
+                    of_path[path],
+                    if path == 0 {
+                        own
+                    } else if is_outermost[path] {
+                        inclusive
+                    } else {
+                        0.0
+                    },
+                );
+            }
+            rows.end_part(part);
+        },
+    );
+}
+
+/// For each path, whether no path above it has the same row, so that recursion counts once.
+fn outermost(tree: &CallTree<'_>, of_path: &[usize], rows: usize) -> Vec<bool> {
+    // Numbered depth first, each subtree is a range. A path is outermost if it lies in no range of its row.
+    let mut sizes = vec![1.0; of_path.len()];
+    tree.paths.accumulate(&mut sizes);
+    let (mut next_number, mut depth_first) = (vec![1; of_path.len()], vec![0; of_path.len()]);
+    for (path, parent, _) in tree.paths.iter() {
+        let number = next_number[parent.index()];
+        next_number[parent.index()] += sizes[path.index()] as usize;
+        next_number[path.index()] = number + 1;
+        depth_first[number] = path.index();
+    }
+    let (mut range_ends, mut is_outermost) = (vec![0; rows], vec![false; of_path.len()]);
+    for (number, path) in depth_first.into_iter().enumerate().skip(1) {
+        if number >= range_ends[of_path[path]] {
+            range_ends[of_path[path]] = number + sizes[path] as usize;
+            is_outermost[path] = true;
+        }
+    }
+    is_outermost
+}
+
+/// Finds the line, and the caller, with most of each row's self value.
+fn add_places(run: &Run, tree: &CallTree<'_>, of_path: &[usize], own: &[f64], rows: &mut Rows) {
+    let (mut by_frame, mut by_caller) = (Map::<_, f64>::default(), Map::<_, f64>::default());
+    // The row of the nearest path above that has another.
+    let mut callers = vec![of_path[0]];
+    for (path, parent, frame) in tree.paths.iter() {
+        let (row, above, own) = (of_path[path.index()], of_path[parent.index()], own[path.index()]);
+        callers.push(if row == above { callers[parent.index()] } else { above });
+        if own > 0.0 {
+            *by_frame.entry((row, frame)).or_default() += own;
+            *by_caller.entry((row, callers[path.index()])).or_default() += own;
+        }
+    }
+    // Ties go to the lowest id, whatever the order of the maps.
+    let mut places: Vec<_> = by_frame.into_iter().collect();
+    let has_line = |frame: FrameId| run.frames[frame].line > 0 && run.frames[frame].file != StrId::EMPTY;
+    places.sort_by(|(left, less), (right, more)| {
+        has_line(left.1).cmp(&has_line(right.1)).then(less.total_cmp(more)).then(right.cmp(left))
+    });
+    for ((row, frame), _) in places {
+        let place = &mut rows.rows[row].place;
+        *place = place.filter(|&old| has_line(old) && !has_line(frame)).or(Some(frame));
+    }
+    let mut callers: Vec<_> =
+        by_caller.into_iter().filter(|&((_, caller), _)| caller != of_path[0]).collect();
+    callers.sort_by(|(left, less), (right, more)| less.total_cmp(more).then(right.cmp(left)));
+    for ((row, caller), own) in callers {
+        rows.rows[row].caller = Some((rows.rows[caller].key, own));
+    }
+}
