@@ -1,6 +1,28 @@
-//! `compare`: what changed between two inputs.
+//! `compare`: what changed between a base and one or more other inputs.
 
-use crate::Selection;
+mod calls;
+pub(crate) mod change;
+mod criteria;
+mod gate;
+pub(crate) mod judge;
+pub(crate) mod logs;
+mod sides;
+pub(crate) mod significance;
+pub(crate) mod tables;
+mod thresholds;
+
+use whyslow_model::{Error, OrderedSet, Report, Result, Run, Wants};
+
+pub(crate) use change::{Change, Comparison, Verdict};
+pub use criteria::{Correction, Criteria};
+pub(crate) use gate::apply_gate;
+pub use thresholds::Thresholds;
+
+use crate::selection::Filter;
+use crate::stats::{Results, unused_flag};
+use crate::{Analysis, Selection, Summarised};
+use calls::Costs;
+use sides::{Sides, input_without, nothing_in, nothing_in_common};
 
 /// The options of `compare`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -8,6 +30,8 @@ use crate::Selection;
 pub struct CompareOptions {
     /// The options that every command shares.
     pub selection: Selection,
+    /// What counts as a change, and what fails the gate.
+    pub criteria: Criteria,
     /// The configuration, input or command that the others are compared with. One input is then enough.
     pub baseline: Option<String>,
     /// Compares simulations that both stopped at the same instruction limit.
@@ -16,4 +40,91 @@ pub struct CompareOptions {
     pub pivot: bool,
     /// More figures from a simulator's counters, each as `NAME=EXPRESSION`.
     pub derive: Vec<String>,
+}
+
+/// The `compare` analysis.
+pub struct Compare {
+    options: CompareOptions,
+    filter: Filter,
+    /// The path of each input.
+    inputs: Vec<String>,
+}
+
+/// What [`Compare`] keeps of a file.
+pub struct CompareSummary {
+    results: Option<Results>,
+    costs: Option<Costs>,
+}
+
+impl Compare {
+    /// Checks the options. `inputs` holds the path of each input, or `-`.
+    pub fn new(options: &CompareOptions, inputs: Vec<String>) -> Result<Self> {
+        options.criteria.check()?;
+        Ok(Self { options: options.clone(), filter: options.selection.name_filter()?, inputs })
+    }
+
+    /// Why no kind of data is found in every input.
+    fn mismatch(
+        &self,
+        results: &[Summarised<Results>],
+        costs: &[Summarised<Costs>],
+        report: &Report,
+    ) -> Error {
+        let names = |input: usize| -> OrderedSet<&str> {
+            let results = results.iter().filter(|run| run.subject.input == input).flat_map(|run| &run.parts);
+            let costs = costs.iter().filter(|run| run.subject.input == input).flat_map(|run| &run.parts);
+            let benchmarks = results.flat_map(|part| &part.summary.entries).map(|entry| entry.name.as_str());
+            benchmarks.chain(costs.flat_map(|part| part.summary.names())).collect()
+        };
+        if let Some(empty) = (0..self.inputs.len()).find(|&input| names(input).is_empty()) {
+            return nothing_in(&self.inputs[empty], report);
+        }
+        let sides = [results[0].subject.input, costs[0].subject.input];
+        nothing_in_common("kind of data", sides.map(|input| (&*self.inputs[input], names(input))))
+    }
+}
+
+impl Analysis for Compare {
+    type Summary = CompareSummary;
+
+    fn wants(&self) -> Wants {
+        self.options.selection.wants()
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<CompareSummary>> {
+        // The filter waits until the baseline is chosen and the sides are known to overlap.
+        let results = Results::of(run, &Filter::default());
+        let costs = if results.is_none() { Costs::of(run, &self.options.selection)? } else { None };
+        Ok(Some(CompareSummary { results, costs }))
+    }
+
+    fn report(&self, mut runs: Vec<Summarised<CompareSummary>>, report: &mut Report) -> Result<()> {
+        let CompareOptions { baseline, admit_limited, pivot, derive, .. } = &self.options;
+        let flags =
+            [("--admit-limited", *admit_limited), ("--pivot", *pivot), ("--derive", !derive.is_empty())];
+        report
+            .diagnostics
+            .extend(flags.iter().filter(|(_, is_given)| *is_given).map(|(flag, _)| unused_flag(flag)));
+
+        let results: Vec<_> =
+            runs.iter_mut().filter_map(|run| run.pick(|each| each.results.take())).collect();
+        let costs: Vec<_> = runs.iter_mut().filter_map(|run| run.pick(|each| each.costs.take())).collect();
+        if input_without(&results, &self.inputs).is_none() {
+            logs::report(
+                &Sides::new(results, &self.inputs, baseline.as_deref())?,
+                &self.options,
+                &self.filter,
+                report,
+            )
+        } else if input_without(&costs, &self.inputs).is_none() {
+            calls::report(
+                Sides::new(costs, &self.inputs, baseline.as_deref())?,
+                &self.options,
+                &self.filter,
+                report,
+            )
+        } else {
+            Err(self.mismatch(&results, &costs, report))
+        }
+    }
 }

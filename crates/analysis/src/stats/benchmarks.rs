@@ -4,7 +4,7 @@ use whyslow_model::{Cell, Metric, Observed, OrderedMap, Report, Result, Run, Tab
 
 use super::findings;
 use super::results::{Entry, Results, metric_named};
-use super::sample::{Moments, centre, repetitions};
+use super::sample::{Moments, repetitions};
 use crate::selection::Filter;
 use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Subject, Summarised};
@@ -64,11 +64,11 @@ impl Analysis for Benchmarks {
         ];
         let mut table = table_of_runs("benchmarks", runs.len(), &columns)
             .machine_only(&["unit", "mean", "deviation", "status"])
-            .titled("Benchmarks: the centre is the median, and the spread is the standard deviation over the mean");
+            .titled("Benchmarks; the spread is the standard deviation over the mean");
         for (subject, results) in &mut runs {
             results.entries.sort_by_key(|entry| entry.metric);
             let label = Cell::from(subject.info.label.as_str());
-            let rows = results.entries.iter().map(|entry| row(&label, entry, &results.metrics[entry.metric]));
+            let rows = results.entries.iter().map(|entry| row(&label, entry, results));
             table.push_top(rows, self.selection.top);
         }
         hide_empty_columns(&mut table);
@@ -85,7 +85,8 @@ impl Analysis for Benchmarks {
     }
 }
 
-fn row(run: &Cell, entry: &Entry, metric: &Metric) -> Vec<Cell> {
+fn row(run: &Cell, entry: &Entry, results: &Results) -> Vec<Cell> {
+    let metric = &results.metrics[entry.metric];
     let amount = |value: Option<f64>| value.map_or(Cell::Null, |value| Cell::amount(value, &metric.unit));
     let moments = Moments::of_observed(&entry.observed);
     let extreme = |pick: fn(f64, f64) -> f64| match &entry.observed {
@@ -104,7 +105,7 @@ fn row(run: &Cell, entry: &Entry, metric: &Metric) -> Vec<Cell> {
         metric.name.as_str().into(),
         metric.unit.name().into(),
         repetitions(&entry.observed).into(),
-        amount(centre(&entry.observed)),
+        amount(results.centre.of(&entry.observed)),
         findings::spread(&entry.observed).map(|spread| Cell::amount(100.0 * spread, &Unit::Percent)).into(),
         amount(moments.map(|moments| moments.mean)),
         amount(moments.and_then(|moments| moments.deviation)),
@@ -131,7 +132,7 @@ fn pivot(runs: &[(Subject, Results)], baseline: Option<&str>, top: usize) -> Res
         for entry in &results.entries {
             let Metric { name, unit, .. } = &results.metrics[entry.metric];
             let row = centres.entry((&entry.name, name, unit)).or_insert_with(|| vec![None; runs.len()]);
-            row[column] = centre(&entry.observed);
+            row[column] = results.centre.of(&entry.observed);
         }
     }
     let title =

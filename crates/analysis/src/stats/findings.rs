@@ -3,7 +3,7 @@
 use whyslow_model::{Better, Finding, Observed, OrderedMap, Report, RunInfo, counted, percent};
 
 use super::results::{Entry, Results};
-use super::sample::{Moments, centre, repetitions};
+use super::sample::{Moments, repetitions};
 use crate::Subject;
 use crate::names::{pattern_for, short_name};
 
@@ -76,8 +76,10 @@ fn failures(subject: &Subject, results: &Results) -> Option<Finding> {
 
 fn extremes(subject: &Subject, results: &Results, main: &[&Entry]) -> Option<Finding> {
     let metric = &results.metrics[main.first()?.metric];
-    let mut centres: Vec<(f64, &str)> =
-        main.iter().filter_map(|entry| Some((centre(&entry.observed)?, entry.name.as_str()))).collect();
+    let mut centres: Vec<(f64, &str)> = main
+        .iter()
+        .filter_map(|entry| Some((results.centre.of(&entry.observed)?, entry.name.as_str())))
+        .collect();
     centres.sort_by(|left, right| left.0.total_cmp(&right.0));
     if metric.better == Better::Higher {
         centres.reverse();
@@ -110,7 +112,7 @@ fn rates(subject: &Subject, results: &Results) -> Option<Finding> {
     let name = &derived().next()?.name;
     let rates = derived().filter(|entry| entry.name == *name).filter_map(|entry| {
         let metric = &results.metrics[entry.metric];
-        Some(format!("{} {}", metric.name, metric.unit.show(centre(&entry.observed)?)))
+        Some(format!("{} {}", metric.name, metric.unit.show(results.centre.of(&entry.observed)?)))
     });
     let message =
         format!("The counters of {} give {}.", short_name(name), rates.collect::<Vec<_>>().join(", "));

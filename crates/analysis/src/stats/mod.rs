@@ -11,7 +11,7 @@ use whyslow_model::{Diagnostic, Error, Report, Result, Run, Wants};
 use benchmarks::Benchmarks;
 pub(crate) use benchmarks::hide_empty_columns;
 pub(crate) use findings::{a_few, holds_alternatives};
-pub(crate) use results::{Entry, Results, metric_named};
+pub(crate) use results::{Results, metric_named};
 
 use crate::explain::Section;
 use crate::{Analysis, Selection, Summarised};

@@ -3,7 +3,7 @@
 use whyslow_model::{Better, Map, Metric, Observed, Unit};
 
 use super::results::{Entry, Results};
-use super::sample::centre;
+use super::sample::Centre;
 
 /// A quotient of two events, each under the names that perf, libpfm and PAPI give it.
 struct Rate {
@@ -12,7 +12,7 @@ struct Rate {
     below: &'static [&'static str],
 }
 
-pub(crate) const IPC: &str = "ipc";
+const IPC: &str = "ipc";
 const INSTRUCTIONS: &[&str] = &["instructions", "papi-tot-ins", "inst-retired.any"];
 const CYCLES: &[&str] = &["cycles", "cpu-cycles", "papi-tot-cyc"];
 
@@ -76,6 +76,18 @@ pub(crate) fn is_counter(metric: &str) -> bool {
     RATES.iter().any(|rate| [rate.above, rate.below].iter().any(|names| names.contains(&&*event.name)))
 }
 
+/// Whether `metric` is one of the rates.
+pub(crate) fn is_rate(metric: &str) -> bool {
+    let name = Event::parse(metric).name.replace('-', "_");
+    RATES.iter().any(|rate| rate.name == name)
+}
+
+/// Whether `metric` is the instruction count or IPC, which together give the cycles.
+pub(crate) fn is_factor_of_time(metric: &str) -> bool {
+    let name = Event::parse(metric).name;
+    name == IPC || INSTRUCTIONS.contains(&&*name)
+}
+
 /// Adds every rate whose two counters a benchmark has, unless the source gives that rate itself.
 pub(super) fn derive(results: &mut Results) {
     let mut quotients = Vec::new();
@@ -116,7 +128,7 @@ pub(super) fn derive(results: &mut Results) {
     }
 }
 
-/// Run by run where both were counted in every run, else the quotient of the centres.
+/// Run by run where both were counted in every run, else the quotient of the means.
 fn quotient(above: &Observed, below: &Observed) -> Option<Observed> {
     if let (Observed::Samples(above), Observed::Samples(below)) = (above, below)
         && above.len() == below.len()
@@ -124,7 +136,7 @@ fn quotient(above: &Observed, below: &Observed) -> Option<Observed> {
         let values: Vec<f64> = above.iter().zip(below).map(|(above, below)| above / below).collect();
         return values.iter().all(|value| value.is_finite()).then_some(Observed::Samples(values));
     }
-    let mean = centre(above)? / centre(below)?;
+    let mean = Centre::Mean.of(above)? / Centre::Mean.of(below)?;
     mean.is_finite().then_some(Observed::Summary { n: None, mean, deviation: None })
 }
 
@@ -140,7 +152,9 @@ mod tests {
         }
         derive(&mut results);
         let rates = results.entries[counters.len()..].iter();
-        rates.map(|entry| (results.metrics[entry.metric].name.clone(), centre(&entry.observed))).collect()
+        rates
+            .map(|entry| (results.metrics[entry.metric].name.clone(), Centre::Mean.of(&entry.observed)))
+            .collect()
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use whyslow_model::{Error, Metric, Observed, OrderedSet, Result, Run};
 
 use super::rates;
+use super::sample::Centre;
 use crate::selection::Filter;
 
 /// The series of one file, with the rates that its counters give.
@@ -13,6 +14,8 @@ pub(crate) struct Results {
     /// The position in `metrics` of the first rate that was derived here and not read.
     pub first_derived: usize,
     pub entries: Vec<Entry>,
+    /// The mean if the reader asks for it, by the attribute `centre`.
+    pub centre: Centre,
 }
 
 /// One metric of one benchmark.
@@ -36,10 +39,12 @@ impl Results {
             metric: series.metric.index(),
             observed: series.observed.clone(),
         });
+        let is_mean = run.info.attributes.get("centre").is_some_and(|centre| centre == "mean");
         let mut results = Self {
             metrics: run.metrics.clone(),
             first_derived: run.metrics.len(),
             entries: entries.collect(),
+            centre: if is_mean { Centre::Mean } else { Centre::Median },
         };
         rates::derive(&mut results);
         Some(results)

@@ -49,12 +49,22 @@ impl Moments {
     }
 }
 
-/// The median of the samples, or the mean where the source kept no more.
-pub(crate) fn centre(observed: &Observed) -> Option<f64> {
-    match observed {
-        Observed::Samples(values) => Some(median(values)),
-        Observed::Summary { mean, .. } => Some(*mean),
-        _ => None,
+/// The figure that stands for a benchmark's repetitions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Centre {
+    #[default]
+    Median,
+    /// Where a coarse clock makes most times equal, so that a median moves in whole ticks.
+    Mean,
+}
+
+impl Centre {
+    /// It is the mean, whichever is asked for, where the source kept no more.
+    pub fn of(self, observed: &Observed) -> Option<f64> {
+        match observed {
+            Observed::Samples(values) if self == Self::Median => Some(median(values)),
+            _ => Moments::of_observed(observed).map(|moments| moments.mean),
+        }
     }
 }
 

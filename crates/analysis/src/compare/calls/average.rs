@@ -1,0 +1,117 @@
+//! The runs of one side, averaged per run or per step.
+
+use whyslow_model::{Error, Metric, Observed, OrderedMap, Result, Role};
+
+use super::costs::{Costs, add};
+use crate::Subject;
+use crate::compare::sides::Group;
+
+/// The runs of one side, each merged from its files.
+pub(super) struct Runs {
+    pub label: String,
+    pub paths: Vec<String>,
+    pub subject: Subject,
+    pub metric: Metric,
+    pub runs: Vec<Costs>,
+}
+
+impl Runs {
+    pub fn new(Group { label, paths, runs }: Group<Costs>) -> Result<Self> {
+        let (subject, metric) = (runs[0].subject.clone(), runs[0].parts[0].summary.flat.metric.clone());
+        if let Some(other) =
+            runs.iter().flat_map(|run| &run.parts).find(|part| part.summary.flat.metric.unit != metric.unit)
+        {
+            let message = format!(
+                "it measures {}, but {} measures {}",
+                other.summary.flat.metric.name, subject.info.file, metric.name
+            );
+            return Err(Error::missing_data(message).in_file(&other.info.file));
+        }
+        let runs = runs.into_iter().map(|run| run.merged(Costs::merge).1).collect();
+        Ok(Self { label, paths, subject, metric, runs })
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.runs.iter().all(|run| run.steps.is_some())
+    }
+}
+
+/// What a sample is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Basis {
+    /// Whether figures are per step, and cover only the time inside steps.
+    pub per_step: bool,
+    /// Whether each run is one sample, and not each step.
+    pub by_run: bool,
+}
+
+/// The mean costs of one frame.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Frame {
+    pub own: f64,
+    pub total: f64,
+    /// Self time outside the steps, such as that on other threads and on devices.
+    pub outside: f64,
+    pub role: Role,
+    /// `own` in each sample, from the first. Those past the end are zero. Empty if it is never in a step.
+    samples: Vec<f64>,
+}
+
+/// The mean costs of one side. The `own` of its frames add up to `whole`.
+pub(super) struct Average<'a> {
+    /// The number of steps or runs that the sums were divided by.
+    pub divisor: f64,
+    pub whole: Frame,
+    pub frames: OrderedMap<&'a str, Frame>,
+    sample_count: usize,
+}
+
+impl<'a> Average<'a> {
+    pub fn new(side: &'a Runs, basis: Basis) -> Self {
+        let steps_of = |run: &'a Costs| run.steps.as_ref().filter(|_| basis.per_step);
+        let divisor: f64 = side.runs.iter().map(|run| steps_of(run).map_or(1.0, |steps| steps.count())).sum();
+        let mut average =
+            Self { divisor, whole: Frame::default(), frames: OrderedMap::default(), sample_count: 0 };
+        for run in &side.runs {
+            let steps = steps_of(run);
+            let weights = match steps {
+                Some(steps) if basis.by_run => vec![steps.count()],
+                Some(steps) => steps.counts.clone(),
+                None => vec![1.0],
+            };
+            for (name, totals) in &run.flat.rows {
+                let frame = average.frames.entry(name).or_default();
+                let sums = steps.map_or(Some(std::slice::from_ref(&totals.own)), |steps| {
+                    steps.own.get(name).map(Vec::as_slice)
+                });
+                let inside: f64 = sums.into_iter().flatten().sum();
+                frame.own += inside / divisor;
+                frame.outside += (totals.own - inside) / divisor;
+                frame.total += totals.total / divisor;
+                frame.role = totals.role;
+                if let Some(sums) = sums {
+                    let sums = if basis.by_run { &[inside] } else { sums };
+                    frame.samples.resize(average.sample_count, 0.0);
+                    frame.samples.extend(sums.iter().zip(&weights).map(|(sum, weight)| sum / weight));
+                }
+            }
+            average.sample_count += weights.len();
+        }
+        for frame in average.frames.values() {
+            average.whole.own += frame.own;
+            add(&mut average.whole.samples, &frame.samples);
+        }
+        average
+    }
+
+    /// The frame called `name`, if it counts towards the whole.
+    pub fn counted(&self, name: &str) -> Option<&Frame> {
+        self.frames.get(name).filter(|frame| !frame.samples.is_empty())
+    }
+
+    pub fn samples(&self, frame: &Frame) -> Observed {
+        let mut samples = frame.samples.clone();
+        samples.resize(self.sample_count, 0.0);
+        Observed::Samples(samples)
+    }
+}

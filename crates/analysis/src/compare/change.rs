@@ -1,0 +1,178 @@
+//! One row of a comparison, however its verdict was reached.
+
+use whyslow_model::{Better, Metric};
+
+use crate::names::short_name;
+
+/// What a comparison says of one metric of one benchmark. The most pressing come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Failed,
+    Worse,
+    Removed,
+    Better,
+    Suspect,
+    Added,
+    CannotTell,
+    Unchanged,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::Worse => "worse",
+            Self::Removed => "removed",
+            Self::Better => "better",
+            Self::Suspect => "suspect",
+            Self::Added => "added",
+            Self::CannotTell => "cannot_tell",
+            Self::Unchanged => "unchanged",
+        }
+    }
+
+    /// The verdict on a real rise or fall. A metric without a direction has none.
+    pub fn of_move(is_rise: bool, better: Better) -> Option<Self> {
+        match better {
+            Better::Neither => None,
+            _ if is_rise == (better == Better::Higher) => Some(Self::Better),
+            _ => Some(Self::Worse),
+        }
+    }
+}
+
+/// One metric of one benchmark on both sides. Relative changes are fractions: 0.05 is 5% more.
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub name: String,
+    pub metric: Metric,
+    pub base: Option<f64>,
+    pub new: Option<f64>,
+    pub n_base: Option<usize>,
+    pub n_new: Option<usize>,
+    /// The 95% interval on the relative change.
+    pub interval: Option<(f64, f64)>,
+    /// Before any correction.
+    pub p: Option<f64>,
+    /// The corrected p that the verdict rests on.
+    pub p_adjusted: Option<f64>,
+    /// What `p_adjusted` or the verdict comes from.
+    pub test: Option<&'static str>,
+    pub verdict: Verdict,
+    /// About how many more runs a side would settle it.
+    pub more_runs: Option<usize>,
+    pub note: Option<String>,
+    /// Whether no change of any size could have shown in so few runs.
+    pub has_too_few_runs: bool,
+    /// Whether it only informs: a derived rate, a failure that the base has too, a lost metric of a
+    /// benchmark that is still there. Gates pass over such rows.
+    pub is_advisory: bool,
+}
+
+impl Change {
+    /// A row without figures.
+    pub fn new(name: impl Into<String>, metric: Metric, verdict: Verdict) -> Self {
+        Self {
+            name: name.into(),
+            metric,
+            base: None,
+            new: None,
+            n_base: None,
+            n_new: None,
+            interval: None,
+            p: None,
+            p_adjusted: None,
+            test: None,
+            verdict,
+            more_runs: None,
+            note: None,
+            has_too_few_runs: false,
+            is_advisory: false,
+        }
+    }
+
+    /// Whether both sides have a figure.
+    pub fn is_compared(&self) -> bool {
+        self.base.is_some() && self.new.is_some()
+    }
+
+    /// The relative change. There is none from a base of zero.
+    pub fn relative(&self) -> Option<f64> {
+        Some(relative(self.base?, self.new?)).filter(|change| change.is_finite())
+    }
+
+    /// The size of the relative change, which is infinite from a base of zero.
+    pub fn size(&self) -> f64 {
+        self.base.zip(self.new).map_or(0.0, |(base, new)| relative(base, new).abs())
+    }
+
+    /// Whether something changed, and by at least `least`.
+    pub fn reaches(&self, least: f64) -> bool {
+        reaches(self.size(), least)
+    }
+
+    /// `+5.2%`, or both values where there is no percentage.
+    pub fn amount(&self) -> String {
+        self.relative().map_or_else(|| self.values(), signed_percent)
+    }
+
+    /// `1.000 ms to 1.052 ms`.
+    pub fn values(&self) -> String {
+        let show =
+            |value: Option<f64>| value.map_or("nothing".to_owned(), |value| self.metric.unit.show(value));
+        format!("{} to {}", show(self.base), show(self.new))
+    }
+
+    /// `Parse (time +5.2%)`, or with the note where there is no change to give.
+    pub fn brief(&self) -> String {
+        let name = short_name(&self.name);
+        match &self.note {
+            _ if self.is_compared() => format!("{name} ({} {})", self.metric.name, self.amount()),
+            Some(note) => format!("{name} ({note})"),
+            None => name,
+        }
+    }
+}
+
+/// The change from `base` to `new` as a fraction of the base's size.
+pub(crate) fn relative(base: f64, new: f64) -> f64 {
+    if base == new { 0.0 } else { (new - base) / base.abs() }
+}
+
+/// Whether a change of `size` is one, and at least `least`. Rounding must not keep 2% below 2%.
+pub(crate) fn reaches(size: f64, least: f64) -> bool {
+    size > 0.0 && size >= least * (1.0 - 1e-9)
+}
+
+pub(crate) fn signed_percent(fraction: f64) -> String {
+    format!("{:+.1}%", 100.0 * fraction)
+}
+
+/// A setting as the user would write it: `2%`, `0.25%`.
+pub(crate) fn plain_percent(fraction: f64) -> String {
+    format!("{}%", (fraction * 1e8).round() / 1e6)
+}
+
+/// The rows of one side against the base.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Comparison {
+    /// The labels of the two sides.
+    pub base: String,
+    pub new: String,
+    /// The rows, in the order in which they are shown.
+    pub changes: Vec<Change>,
+    /// The names of the metrics, the main one first.
+    pub metrics: Vec<String>,
+    /// Whether the new side's log says that the run as a whole failed, and the base's does not.
+    pub has_newly_failed: bool,
+}
+
+impl Comparison {
+    /// The first of [`Self::metrics`] that has a row with figures on both sides.
+    pub fn main_metric(&self) -> Option<&str> {
+        let is_compared = |metric: &&String| {
+            self.changes.iter().any(|row| row.is_compared() && row.metric.name == **metric)
+        };
+        self.metrics.iter().find(is_compared).map(String::as_str)
+    }
+}
