@@ -42,6 +42,31 @@ impl Role {
     pub fn is_overlay(self) -> bool {
         matches!(self, Self::Overlay | Self::CriticalPath)
     }
+
+    /// The role that a function's name gives away in a parallel program: `Comm` for a call of the MPI
+    /// interface, `Wait` for the frames by which tools mark idle OpenMP threads, else `Work`.
+    pub fn in_parallel_program(name: &str) -> Self {
+        let is_mpi = match name.as_bytes() {
+            [b'P', b'M', b'P', b'I', b'_', first, second, ..]
+            | [b'M', b'P', b'I', b'_', first, second, ..] => {
+                first.is_ascii_uppercase() && second.is_ascii_lowercase()
+            }
+            [b'p', b'm', b'p', b'i', b'_', first, ..] | [b'm', b'p', b'i', b'_', first, ..] => {
+                first.is_ascii_lowercase()
+            }
+            _ => false,
+        };
+        let is_barrier =
+            |construct: &str| construct.split('@').next().is_some_and(|kind| kind.contains("barrier"));
+        let is_idle = name == "<omp idle>"
+            || name.starts_with("<omp ") && name.ends_with(" wait>")
+            || name.strip_prefix("!$omp ").is_some_and(is_barrier);
+        match (is_mpi, is_idle) {
+            (true, _) => Self::Comm,
+            (_, true) => Self::Wait,
+            _ => Self::Work,
+        }
+    }
 }
 
 /// The construct that a frame stands for.

@@ -1,6 +1,6 @@
 //! Values by call path and location.
 
-use crate::{FrameId, LocationId, MetricId, OrderedSet};
+use crate::{FrameId, LocationId, Map, MetricId, OrderedSet};
 
 crate::id! {
     /// A call path in [`Paths`]. The default is the root.
@@ -56,11 +56,23 @@ pub struct Value {
     pub amount: f64,
 }
 
+/// How a metric varies over locations, from a source that holds statistics in place of each location's
+/// values. The profile's values are then the sums, at one location.
+#[derive(Clone, Debug, Default)]
+pub struct Variation {
+    /// The number of locations that were summed, if stated.
+    pub locations: Option<usize>,
+    /// The standard deviation of each path's inclusive value, divided by its mean. An absent path's is unknown.
+    pub by_path: Map<PathId, f64>,
+}
+
 /// A call tree with sparse self values. An absent value is zero, and repeated ones add up.
 #[derive(Debug, Default)]
 pub struct Profile {
     /// The tree.
     pub paths: Paths,
+    /// Only for metrics whose values are sums over all locations.
+    pub variations: Map<MetricId, Variation>,
     values: Vec<Vec<Value>>,
 }
 
