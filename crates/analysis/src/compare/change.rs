@@ -148,11 +148,6 @@ pub(crate) fn signed_percent(fraction: f64) -> String {
     format!("{:+.1}%", 100.0 * fraction)
 }
 
-/// A setting as the user would write it: `2%`, `0.25%`.
-pub(crate) fn plain_percent(fraction: f64) -> String {
-    format!("{}%", (fraction * 1e8).round() / 1e6)
-}
-
 /// The rows of one side against the base.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Comparison {

@@ -50,6 +50,16 @@ impl Results {
         Some(results)
     }
 
+    /// With each benchmark's repetitions reduced to their centre.
+    pub fn into_centres(mut self) -> Self {
+        for entry in &mut self.entries {
+            if let Some(centre) = self.centre.of(&entry.observed) {
+                entry.observed = Observed::Summary { n: None, mean: centre, deviation: None };
+            }
+        }
+        self
+    }
+
     /// Drops the entries of every other metric.
     pub fn keep_metric(&mut self, name: &str) {
         self.entries.retain(|entry| self.metrics[entry.metric].name == name);
