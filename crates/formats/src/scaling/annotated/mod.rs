@@ -1,0 +1,216 @@
+//! Logs with `[>>]`, `[::]`, `[--]` and `[<<]` lines, as programs print them for dfatool.
+
+mod line;
+#[cfg(test)]
+mod tests;
+
+use whyslow_model::{
+    Better, CallsBuilder, Diagnostic, Error, Metric, Parameter, Parameters, Result, Run, Status, Unit,
+};
+
+use super::results::{Results, malformed_line, not_a_number, quoted};
+use crate::input::{Context, Source};
+use crate::registry::{Format, Reader};
+use crate::text::{Lines, head_lines};
+use line::{MARK_BYTES, Mark, fields, find_mark, pairs, time_unit};
+
+pub(super) static FORMAT: Format = Format {
+    name: "annotated",
+    description: "Logs with [::] lines for calls or results, and [>>] and [<<] around runs, as for dfatool",
+    reader: Reader::Stream { recognises, read },
+};
+
+fn recognises(head: &[u8]) -> bool {
+    let is_record = |line: &str| {
+        let (mark, at) = find_mark(line.as_bytes())?;
+        let [_, arguments, measurements] = fields(&line[at + MARK_BYTES..])?;
+        // A quote or a `%` betrays the source code that prints such lines.
+        let is_output = !line[..at].contains(['"', '`']) && !line.contains("=%");
+        let is_whole = pairs(arguments).chain(pairs(measurements)).all(|pair| pair.is_ok());
+        Some(mark == Mark::Call && is_output && is_whole)
+    };
+    memchr::memmem::find(head, b"[::]").is_some()
+        && !super::is_markdown(head)
+        && head_lines(head).any(|line| is_record(&line) == Some(true))
+}
+
+fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    let (calls, results) = Default::default();
+    let mut log = Log { context, calls, results, open: None, line: 0 };
+    let mut lines = Lines::new(source);
+    while let Some(line) = lines.next_line()? {
+        if let Some((mark, at)) = find_mark(line.bytes) {
+            log.line = line.number;
+            let rest = &line.bytes[at + MARK_BYTES..];
+            // Checking is several times as fast as the lossy conversion.
+            log.take(mark, &str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Into::into));
+        }
+    }
+    let status = if log.open.is_some() { Status::CutShort } else { Status::Complete };
+    log.abandon("the log ends");
+    let mut run = Run { calls: log.calls.finish(), ..log.results.into_run() };
+    run.info.status = status;
+    if run.calls.is_none() && run.series.is_empty() {
+        let first = std::mem::take(&mut context.diagnostics).into_vec().into_iter().next();
+        let cause = first.and_then(|first| Some(format!("; line {}: {}", first.line?, first.message)));
+        return Err(Error::malformed(format!("no whole run and no result{}", cause.unwrap_or_default())));
+    }
+    Ok(vec![run])
+}
+
+struct Log<'a> {
+    context: &'a mut Context,
+    calls: CallsBuilder,
+    results: Results,
+    open: Option<OpenRun>,
+    line: u64,
+}
+
+struct OpenRun {
+    program: String,
+    line: u64,
+    parameters: Parameters,
+}
+
+impl Log<'_> {
+    fn take(&mut self, mark: Mark, text: &str) {
+        if mark != Mark::Call {
+            return self.run_line(mark, text);
+        }
+        let Some([name, arguments, measurements]) = fields(text) else {
+            return self.malformed("a [::] line needs NAME | ARGUMENTS | MEASUREMENTS; it is left out");
+        };
+        match (self.open.is_some(), name.bytes().filter(|&byte| byte == b'@').count()) {
+            (true, 1) => self.call(name, arguments, measurements),
+            (true, _) => self.malformed("a call in a run needs CALL @ PLACE, with one @; it is left out"),
+            (false, _) if name.contains(" @ ") => {
+                self.warn("outside_run", "a call with no [>>] line before it is left out".to_owned());
+            }
+            (false, _) => self.result(name, arguments, measurements),
+        }
+    }
+
+    fn run_line(&mut self, mark: Mark, text: &str) {
+        let parsed = fields(text);
+        let [program, list] = parsed.unwrap_or([text.trim(), ""]);
+        let is_open = self.open.as_ref().is_some_and(|open| open.program == program);
+        if parsed.is_none() {
+            self.malformed("a [>>], [--] or [<<] line needs NAME | PARAMETERS, with one bar");
+            // Other programs print these marks too. Only a line that fits the runs around it is taken.
+            if !(is_open || mark == Mark::Start && self.open.is_none()) {
+                return;
+            }
+        }
+        let parameters = self.parameters(list);
+        match (mark, &self.open) {
+            (Mark::Start, _) => {
+                self.abandon(&format!("another starts on line {}", self.line));
+                self.open = Some(OpenRun { program: program.to_owned(), line: self.line, parameters });
+            }
+            (_, None) => {
+                self.warn("outside_run", "a mark with no [>>] line before it is left out".to_owned())
+            }
+            (Mark::Repetition, _) => {
+                self.calls.repeat();
+                self.open.iter_mut().for_each(|open| open.parameters.extend(parameters.clone()));
+            }
+            _ if is_open => self.end_run(parameters),
+            _ => self.abandon(&format!("line {} ends {} instead", self.line, quoted(program))),
+        }
+    }
+
+    fn end_run(&mut self, late: Parameters) {
+        let Some(OpenRun { program, mut parameters, .. }) = self.open.take() else { return };
+        for (name, value) in late {
+            if let Some(early) = parameters.get(&name).filter(|&early| *early != value) {
+                let message = format!("{name} was {early} and is {value} at the end of the run, which wins");
+                self.warn("parameter_conflict", message);
+            }
+            parameters.insert(name, value);
+        }
+        self.calls.end_run(&program, parameters);
+    }
+
+    fn abandon(&mut self, cause: &str) {
+        if let Some(OpenRun { program, line, .. }) = self.open.take() {
+            let message =
+                format!("the run of {} is unfinished, as {cause}; it is left out", quoted(&program));
+            self.context.report(Diagnostic::warning("unfinished_run", message).at_line(line));
+            self.calls.abandon_run();
+        }
+    }
+
+    fn call(&mut self, site: &str, arguments: &str, measurements: &str) {
+        let mut latency = None;
+        for pair in pairs(measurements) {
+            let Some((key, value)) = self.checked(pair) else { continue };
+            if let Some((stem, nanoseconds)) = time_unit(key)
+                && latency.is_none()
+                && stem.eq_ignore_ascii_case("latency")
+            {
+                latency =
+                    value.parse().ok().map(|time: f64| time * nanoseconds).filter(|time| time.is_finite());
+                if latency.is_none() {
+                    self.context.report(not_a_number(value).at_line(self.line));
+                }
+            }
+        }
+        let (call, mut bad) = (self.calls.call(site, latency), None);
+        for pair in pairs(arguments) {
+            match pair {
+                Ok((key, value)) => call.add(key, value),
+                Err(_) => bad = Some(pair),
+            }
+        }
+        bad.map(|pair| self.checked(pair));
+    }
+
+    /// A line of a plain log, whose arguments are the benchmark's parameters.
+    fn result(&mut self, name: &str, list: &str, measurements: &str) {
+        let key = [name, list].join("|");
+        let case = match self.results.known.get(&key).copied() {
+            Some(case) => case,
+            None if pairs(list).any(|pair| pair.is_err()) => {
+                return self.malformed("a parameter is not KEY=VALUE; the line is left out");
+            }
+            None => {
+                let parameters = self.parameters(list);
+                let case = self.results.case(name, parameters);
+                *self.results.known.entry(key).or_insert(case)
+            }
+        };
+        for pair in pairs(measurements) {
+            let Some((key, value)) = self.checked(pair) else { continue };
+            let nanoseconds = time_unit(key).map(|(_, nanoseconds)| nanoseconds);
+            let metric = self.results.metric(key, || describe(key, nanoseconds.is_some()));
+            let number = value.parse().ok().map(|number: f64| number * nanoseconds.unwrap_or(1.0));
+            if !self.results.add(case, metric, number) {
+                self.context.report(not_a_number(value).at_line(self.line));
+            }
+        }
+    }
+
+    fn parameters(&mut self, list: &str) -> Parameters {
+        let pairs = pairs(list).filter_map(|pair| self.checked(pair));
+        pairs.map(|(name, value)| (name.to_owned(), Parameter::parse(value))).collect()
+    }
+
+    fn checked<'a>(&mut self, pair: Result<(&'a str, &'a str), &str>) -> Option<(&'a str, &'a str)> {
+        pair.map_err(|word| self.malformed(&format!("{} is not KEY=VALUE, and is left out", quoted(word))))
+            .ok()
+    }
+
+    fn malformed(&mut self, cause: &str) {
+        self.context.report(malformed_line(self.line, cause));
+    }
+
+    fn warn(&mut self, code: &'static str, message: String) {
+        self.context.report(Diagnostic::warning(code, message).at_line(self.line));
+    }
+}
+
+fn describe(key: &str, is_time: bool) -> Metric {
+    let metric = Metric::new(key, if is_time { Unit::Nanoseconds } else { Unit::Count });
+    let is_rate = ["throughput", "bandwidth", "_per_s"].iter().any(|word| key.contains(word));
+    Metric { better: if is_rate { Better::Higher } else { Better::Lower }, ..metric }
+}

@@ -1,0 +1,66 @@
+//! The mean and spread of values that are not kept.
+
+/// A running count, mean and spread.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moments {
+    /// The number of values.
+    pub count: f64,
+    /// Their mean.
+    pub mean: f64,
+    /// The sum of their squared distances from the mean.
+    pub squares: f64,
+}
+
+impl Moments {
+    /// One value.
+    pub fn of(value: f64) -> Self {
+        Self { count: 1.0, mean: value, squares: 0.0 }
+    }
+
+    /// Adds the values of `other`.
+    pub fn merge(&mut self, other: Self) {
+        if self.count == 0.0 {
+            *self = other;
+        } else if other.count > 0.0 {
+            let (count, distance) = (self.count + other.count, other.mean - self.mean);
+            self.squares += other.squares + distance * distance * self.count * other.count / count;
+            self.mean += distance * other.count / count;
+            self.count = count;
+        }
+    }
+
+    /// With as many zeros as make `count` values.
+    #[must_use]
+    pub fn padded(mut self, count: f64) -> Self {
+        self.merge(Self { count: count - self.count, ..Self::default() });
+        self
+    }
+
+    /// With every value multiplied by `factor`.
+    #[must_use]
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { count: self.count, mean: self.mean * factor, squares: self.squares * factor * factor }
+    }
+
+    /// The sum of the values.
+    pub fn sum(self) -> f64 {
+        self.count * self.mean
+    }
+
+    /// The standard error of the mean, which takes two values.
+    pub fn standard_error(self) -> Option<f64> {
+        (self.count > 1.0).then(|| (self.squares / (self.count - 1.0) / self.count).sqrt())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padding_is_the_same_as_adding_zeros() {
+        let mut moments = Moments::of(2.0);
+        moments.merge(Moments::of(6.0));
+        assert_eq!(moments.padded(4.0), Moments { count: 4.0, mean: 2.0, squares: 24.0 });
+    }
+}
