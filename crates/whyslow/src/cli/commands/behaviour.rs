@@ -1,14 +1,42 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Error, Result};
+use whyslow::{BehaviourOptions, Result};
 
+use super::model::Settings;
+use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+
+/// Learn which calls a program makes and how often, and predict a larger run
 #[derive(Args)]
-#[command(hide = true)]
-pub struct Behaviour {}
+#[command(
+    alias = "behavior",
+    after_help = "Examples:\n  whyslow behaviour runs.log --at n=4096\n  whyslow behaviour traces/ --param-from 'n(?<n>\\d+)'\n  whyslow behaviour runs.log --dot | dot -Tsvg > calls.svg"
+)]
+pub struct Behaviour {
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    settings: Settings,
+    /// Write the automaton for Graphviz instead of a report
+    #[arg(long, conflicts_with_all = ["format", "table", "top", "at"])]
+    dot: bool,
+    #[command(flatten)]
+    shared: Shared,
+}
 
 impl Behaviour {
     pub fn run(self) -> Result<ExitCode> {
-        Err(Error::usage("this command is not built yet"))
+        let mut options = BehaviourOptions::default();
+        options.selection = self.shared.selection(if self.dot { 0 } else { SCREEN_ROWS });
+        (options.at, options.ignore) = (self.settings.at, self.settings.ignore);
+        let report = self.shared.read(&self.paths.inputs, |inputs| whyslow::behaviour(inputs, &options))?;
+        let presenter = &self.shared.presenter;
+        if !self.dot {
+            return presenter.present(&report);
+        }
+        presenter.diagnose(&report.diagnostics);
+        let dot = whyslow::automata_as_dot(&report)?;
+        presenter.write(|out| Ok(out.write_all(dot.as_bytes())?))?;
+        Ok(ExitCode::SUCCESS)
     }
 }

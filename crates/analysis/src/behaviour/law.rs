@@ -1,0 +1,63 @@
+//! One quantity as a function of all of a program's parameters.
+
+use whyslow_model::{Moments, Parameters};
+
+use crate::scaling::cases::{Case, Observation, cases};
+use crate::scaling::fit::Estimate;
+use crate::scaling::formula::Formula;
+use crate::scaling::obstacle::Obstacle;
+
+/// The relative error assumed of a single value.
+pub(super) const OF_COUNTS: f64 = 0.0;
+pub(super) const OF_TIMES: f64 = 0.05;
+
+/// A formula per case, split only on the parameters that matter.
+pub(super) struct Law(Vec<Case>);
+
+impl Law {
+    /// `None` without observations.
+    pub fn learn(observations: Vec<Observation<'_>>, tolerance: f64) -> Option<Self> {
+        let mean = observations.first()?.1.mean;
+        // One value everywhere needs no design that tells parameters apart.
+        if observations.iter().all(|(_, each)| (each.mean - mean).abs() <= 1e-12 * mean.abs()) {
+            let mut all = Moments::default();
+            observations.iter().for_each(|&(_, each)| all.merge(each));
+            return Some(Self(cases(vec![(&Parameters::new(), all)], Some(tolerance))));
+        }
+        Some(Self(cases(observations, Some(tolerance))))
+    }
+
+    pub fn at(&self, at: &Parameters) -> Option<Estimate> {
+        let matching = self
+            .0
+            .iter()
+            .filter(|case| case.split.iter().all(|(name, value)| at.get(name) == value.as_ref()));
+        matching.max_by_key(|case| case.split.len())?.curve.as_ref().ok()?.predict(at)
+    }
+
+    /// `None` if some case has none.
+    pub fn formula(&self) -> Option<Formula> {
+        self.0.iter().try_fold(Formula::default(), |sum, case| {
+            let formula = case.curve.as_ref().ok()?.formula();
+            Some(sum.plus(case.labels(" == ").fold(formula, |formula, condition| formula.when(&condition))))
+        })
+    }
+
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.0.iter().find_map(|case| case.curve.as_ref().err())
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.0.iter().all(|case| case.curve.as_ref().is_ok_and(|curve| curve.fit.is_exact))
+    }
+
+    /// Whether this fits better than `other`, a law of proportional values. Scores compare only
+    /// between like cases.
+    pub fn beats(&self, other: &Self) -> bool {
+        let score = |law: &Self| {
+            law.0.iter().map(|case| Some(case.curve.as_ref().ok()?.fit.score)).sum::<Option<f64>>()
+        };
+        let is_alike = self.0.len() == other.0.len();
+        matches!((score(self), score(other)), (Some(own), Some(other)) if is_alike && own < other)
+    }
+}

@@ -1,0 +1,159 @@
+//! From runs to the quantities that get a formula.
+
+use serde::{Deserialize, Serialize};
+use whyslow_model::{
+    Diagnostic, Metric, Moments, Observed, OrderedMap, Parameters, Run, Status, Unit, counted,
+};
+
+use super::paths::{self, Profiled};
+use crate::Summarised;
+use crate::tree::NamedTree;
+
+/// What the value of a formula stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    /// A benchmark's or a program's result.
+    Result,
+    /// The sum of a call tree.
+    Total,
+    /// The self value of a call path, and so a share of that sum.
+    Path,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Result => "result",
+            Self::Total => "total",
+            Self::Path => "path",
+        }
+    }
+}
+
+/// One metric of one benchmark or call path, at every setting.
+pub(super) struct Quantity {
+    pub name: String,
+    pub metric: Metric,
+    pub kind: Kind,
+    /// Whether this is the first metric of its name.
+    pub is_main: bool,
+    pub observations: Vec<(Parameters, Moments)>,
+}
+
+/// What `model` keeps of a file.
+#[derive(Debug, Default)]
+pub struct Measurements {
+    pub(super) results: Vec<Measured>,
+    pub(super) tree: Option<NamedTree>,
+    /// The ranks that the tree covers.
+    pub(super) ranks: usize,
+    /// The names of all metrics, for a message.
+    pub(super) metrics: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct Measured {
+    family: String,
+    metric: Metric,
+    parameters: Parameters,
+    /// Or why there is no value.
+    values: Result<Moments, String>,
+}
+
+/// The results of `run` in the metrics that `keeps` accepts.
+pub(super) fn series(run: &Run, keeps: impl Fn(&Metric) -> bool) -> Vec<Measured> {
+    let kept = run.series.iter().filter(|series| keeps(&run.metrics[series.metric.index()]));
+    let measured = kept.map(|series| Measured {
+        family: series.family.clone().unwrap_or_else(|| series.name.clone()),
+        metric: run.metrics[series.metric.index()].clone(),
+        parameters: series.parameters.clone(),
+        values: match &series.observed {
+            Observed::Samples(samples) => {
+                Ok(samples.iter().fold(Moments::default(), |mut moments, &sample| {
+                    moments.merge(Moments::of(sample));
+                    moments
+                }))
+            }
+            &Observed::Summary { n: Some(n @ 1..), mean, deviation: Some(deviation) } => {
+                Ok(Moments { count: n as f64, mean, squares: deviation * deviation * (n - 1) as f64 })
+            }
+            &Observed::Summary { mean, .. } => Ok(Moments::of(mean)),
+            Observed::Missing(reason) | Observed::Failed(reason) => {
+                Err(format!("{} ({reason})", series.name))
+            }
+        },
+    });
+    measured.collect()
+}
+
+/// The summed latency of each annotated program.
+pub(super) fn latencies(run: &Run) -> impl Iterator<Item = Measured> {
+    let settings = run.calls.iter().flat_map(|calls| &calls.settings);
+    settings.filter(|setting| setting.latency.count > 0.0).map(|setting| Measured {
+        family: setting.program.clone(),
+        metric: latency(),
+        parameters: setting.parameters.clone(),
+        values: Ok(setting.latency),
+    })
+}
+
+pub(super) fn latency() -> Metric {
+    Metric::new("latency", Unit::Nanoseconds)
+}
+
+/// The warning for a run that stands for one point and did not end well.
+pub(crate) fn left_out(label: &str, status: Status) -> Diagnostic {
+    let cause = if status == Status::Failed { "failed" } else { "is cut short" };
+    Diagnostic::warning(
+        "run_left_out",
+        format!("{label} {cause}, so its totals would mislead; it is left out"),
+    )
+}
+
+pub(super) fn quantities(
+    runs: Vec<Summarised<Measurements>>,
+    most_paths: usize,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Quantity> {
+    let mut families: OrderedMap<String, OrderedMap<(String, Unit), Quantity>> = OrderedMap::default();
+    let (mut profiled, mut missing) = (Vec::new(), Vec::new());
+    for run in runs {
+        let (subject, mut all) = run.merged(|all, more| {
+            all.results.extend(more.results);
+            all.ranks += more.ranks;
+            match (&mut all.tree, more.tree) {
+                (Some(tree), Some(more)) => tree.merge(more),
+                (tree, more) => *tree = tree.take().or(more),
+            }
+        });
+        let info = subject.info;
+        // A log that holds its own parameters has whole results up to where it ends.
+        if info.status != Status::Complete && all.results.iter().all(|result| result.parameters.is_empty()) {
+            diagnostics.push(left_out(&info.label, info.status));
+            continue;
+        }
+        for Measured { family, metric, parameters, values } in all.results {
+            let Ok(values) = values.map_err(|reason| missing.push(reason)) else { continue };
+            let metrics = families.entry(family.clone()).or_default();
+            let is_main = metrics.is_empty();
+            let quantity = metrics.entry((metric.name.clone(), metric.unit.clone())).or_insert_with(|| {
+                Quantity { name: family, metric, kind: Kind::Result, is_main, observations: Vec::new() }
+            });
+            quantity
+                .observations
+                .push((info.parameters.clone().into_iter().chain(parameters).collect(), values));
+        }
+        let tree = all.tree.take();
+        profiled.extend(tree.map(|tree| Profiled { tree, ranks: all.ranks.max(1), info }));
+    }
+    if let Some(first) = missing.first() {
+        let message = format!(
+            "left out for want of a value: {}, the first being {first}",
+            counted(missing.len(), "result")
+        );
+        diagnostics.push(Diagnostic::warning("no_value", message));
+    }
+    let results = families.into_values().flat_map(OrderedMap::into_values);
+    results.chain(paths::quantities(profiled, most_paths, diagnostics)).collect()
+}
