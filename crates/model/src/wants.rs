@@ -10,6 +10,8 @@ pub struct Wants {
     pub links: bool,
     /// [`crate::Tag::payload`] and [`crate::Timeline::memory_peaks`].
     pub devices: bool,
+    /// [`crate::Run::communication`].
+    pub communication: bool,
     /// [`crate::Timeline::counters`].
     pub counters: bool,
     /// [`crate::Timeline::instants`].
@@ -38,6 +40,7 @@ impl Wants {
             raw: self.raw && other.raw,
             links: self.links || other.links,
             devices: self.devices || other.devices,
+            communication: self.communication || other.communication,
             counters: self.counters || other.counters,
             instants: self.instants || other.instants,
             samples: self.samples || other.samples,
