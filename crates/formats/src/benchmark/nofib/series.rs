@@ -43,6 +43,8 @@ const OF_RUNS: [(&str, Kind, Figure); 20] = [
 
 pub(super) fn suite(log: &NofibLog) -> Suite {
     let mut suite = Suite::default();
+    // Times come in whole milliseconds, and nofib's users know its figures as means.
+    suite.attribute("centre", "mean");
     for (name, kind, _) in OF_RUNS {
         suite.metric(metric(name, kind));
     }
