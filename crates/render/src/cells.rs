@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use whyslow_model::{Cell, Finding, Report, Table, counted};
+use whyslow_model::{Cell, Column, Finding, Report, Table, counted};
 
 /// Past this depth a path's level is written as a number, so that its name stays on the screen.
 const MOST_INDENTS: usize = 24;
@@ -63,9 +63,10 @@ impl Grid {
     pub fn new(table: &Table, indent: &str) -> Self {
         let visible: Vec<usize> =
             (0..table.columns.len()).filter(|&column| !table.columns[column].machine_only).collect();
-        let heading = |&column: &usize| match table.columns[column].name.as_str() {
-            name if name.ends_with("_share") => "%".to_owned(),
-            name => name.strip_suffix("_pct").unwrap_or(name).replace('_', " "),
+        let heading = |&column: &usize| match &table.columns[column] {
+            Column { heading: Some(heading), .. } => heading.clone(),
+            Column { name, .. } if name.ends_with("_share") => "%".to_owned(),
+            Column { name, .. } => name.strip_suffix("_pct").unwrap_or(name).replace('_', " "),
         };
         let numeric = |&column: &usize| {
             table.rows.iter().all(|row| row[column] == Cell::Null || row[column].as_f64().is_some())

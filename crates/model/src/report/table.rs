@@ -116,8 +116,10 @@ impl Serialize for Cell {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Column {
-    /// Its key in JSON and its heading elsewhere.
+    /// Its key in JSON and its heading in CSV.
     pub name: String,
+    /// Its heading for people, where the name would not do.
+    pub heading: Option<String>,
     /// Whether only JSON and CSV hold it, to keep text narrow.
     pub machine_only: bool,
 }
@@ -149,7 +151,7 @@ impl Table {
 #[doc(hidden)]
 impl Table {
     pub fn new(name: &str, columns: &[&str]) -> Self {
-        let column = |name: &&str| Column { name: (*name).to_owned(), machine_only: false };
+        let column = |name: &&str| Column { name: (*name).to_owned(), heading: None, machine_only: false };
         let columns = columns.iter().map(column).collect();
         Self { name: name.to_owned(), title: None, columns, rows: Vec::new(), omitted: 0 }
     }
@@ -163,6 +165,17 @@ impl Table {
     pub fn machine_only(mut self, names: &[&str]) -> Self {
         for column in &mut self.columns {
             column.machine_only |= names.contains(&column.name.as_str());
+        }
+        self
+    }
+
+    /// Gives each named column a heading of its own.
+    #[must_use]
+    pub fn headed(mut self, headings: &[(&str, &str)]) -> Self {
+        for column in &mut self.columns {
+            if let Some(&(_, heading)) = headings.iter().find(|(name, _)| *name == column.name) {
+                column.heading = Some(heading.to_owned());
+            }
         }
         self
     }
