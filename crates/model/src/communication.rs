@@ -2,7 +2,7 @@
 
 use crate::SpanRef;
 
-/// Collectives and messages between ranks. Readers fill it when [`crate::Wants::links`] is set.
+/// Collectives and messages between ranks. Readers fill it when [`crate::Wants::communication`] is set.
 #[derive(Debug, Default)]
 pub struct Communication {
     /// One per instance of a collective operation.

@@ -56,7 +56,7 @@ pub(super) fn read(
     let mut decoder = Decoder {
         definitions,
         local: Local::read(&archive.file_of(id, "def"), archive.definition_chunk, context)?,
-        wants_calls: context.wants.links,
+        wants_calls: context.wants.communication,
         now: -limits::TIMESTAMP,
         stack: Stack::default(),
         calls: Calls::default(),

@@ -1,0 +1,144 @@
+//! A call tree of one metric, and names for its contexts.
+
+use std::sync::Arc;
+
+use whyslow_model::{
+    CallTree, Frame, FrameId, FrameKind, LocationId, OrderedMap, PathId, Paths, Run, StrId, Value,
+};
+
+use crate::names::short_name;
+
+/// How many frames of a path results hold, from its end. Whole paths would cost the square of the depth.
+pub(super) const MOST_FRAMES: usize = 64;
+pub(super) const ROOT_NAME: &str = "(whole program)";
+
+pub(super) struct Contexts<'a> {
+    pub run: &'a Run,
+    pub paths: &'a Paths,
+    pub values: &'a [Value],
+    /// By frame.
+    pub labels: Vec<Arc<str>>,
+}
+
+/// A context, as results name it.
+#[derive(Clone, Debug)]
+pub(super) struct Site {
+    pub name: Arc<str>,
+    /// The function that it is or lies in.
+    pub function: Option<Arc<str>>,
+    /// The frames and loops that lead to it, and itself.
+    pub path: Vec<Arc<str>>,
+    /// The file and line, where known.
+    pub source: Option<(String, u32)>,
+}
+
+impl<'a> Contexts<'a> {
+    pub fn new(run: &'a Run, tree: &'a CallTree) -> Self {
+        let labels = run.frames.iter().map(|frame| run.strings[frame.label].into()).collect();
+        Self { run, paths: &tree.paths, values: &tree.values, labels }
+    }
+
+    pub fn frame(&self, path: PathId) -> Option<&'a Frame> {
+        self.paths.split(path).map(|(_, frame)| &self.run.frames[frame])
+    }
+
+    pub fn parent(&self, path: PathId) -> PathId {
+        self.paths.split(path).map_or(PathId::ROOT, |(parent, _)| parent)
+    }
+
+    pub fn label(&self, path: PathId) -> &str {
+        self.paths.split(path).map_or(ROOT_NAME, |(_, frame)| &self.labels[frame.index()])
+    }
+
+    /// For each path, the outermost context on it whose frame passes `test`.
+    pub fn outermost(&self, test: impl Fn(&Run, &Frame) -> bool) -> Vec<Option<PathId>> {
+        let passes: Vec<bool> = self.run.frames.iter().map(|frame| test(self.run, frame)).collect();
+        let mut found = vec![None];
+        for (path, parent, frame) in self.paths.iter() {
+            found.push(found[parent.index()].or(passes[frame.index()].then_some(path)));
+        }
+        found
+    }
+
+    /// For each path, the innermost context on it that is not a loop or a line.
+    pub fn functions(&self) -> Vec<PathId> {
+        let mut found = vec![PathId::ROOT];
+        for (path, parent, frame) in self.paths.iter() {
+            found.push(if is_within_function(&self.run.frames[frame]) {
+                found[parent.index()]
+            } else {
+                path
+            });
+        }
+        found
+    }
+
+    /// For each path, its inclusive value summed over the locations that pass `keep`.
+    pub fn inclusive(&self, keep: impl Fn(LocationId) -> bool) -> Vec<f64> {
+        let mut sums = vec![0.0; self.paths.count()];
+        for value in self.values.iter().filter(|value| keep(value.location)) {
+            sums[value.path.index()] += value.amount;
+        }
+        self.paths.accumulate(&mut sums);
+        sums
+    }
+
+    /// Adds up `amounts` by the name of their context, largest first. A name's site is its costliest context.
+    pub fn by_name(&self, amounts: impl Iterator<Item = (PathId, f64)>) -> Vec<(Site, f64)> {
+        // The sum, the largest amount and its context.
+        let mut names: OrderedMap<&str, (f64, f64, PathId)> = OrderedMap::default();
+        for (path, amount) in amounts.filter(|&(_, amount)| amount != 0.0) {
+            let (sum, largest, costliest) = names.entry(self.label(path)).or_insert((0.0, amount, path));
+            *sum += amount;
+            if amount > *largest {
+                (*largest, *costliest) = (amount, path);
+            }
+        }
+        names.sort_by(|_, left, _, right| right.0.total_cmp(&left.0));
+        names.into_values().map(|(sum, _, path)| (self.site(path), sum)).collect()
+    }
+
+    pub fn site(&self, path: PathId) -> Site {
+        let steps = std::iter::successors(self.paths.split(path), |&(parent, _)| self.paths.split(parent));
+        let frames: Vec<FrameId> = steps.map(|(_, frame)| frame).take(2 * MOST_FRAMES).collect();
+        let Some(&last) = frames.first() else {
+            return Site { name: ROOT_NAME.into(), function: None, path: Vec::new(), source: None };
+        };
+        let label = |frame: &FrameId| self.labels[frame.index()].clone();
+        let shown =
+            frames.iter().filter(|&&frame| frame == last || self.run.frames[frame].kind != FrameKind::Line);
+        let mut path: Vec<_> = shown.take(MOST_FRAMES).map(label).collect();
+        path.reverse();
+        let function = frames.iter().find(|&&frame| !is_within_function(&self.run.frames[frame])).map(label);
+        Site { function, path, ..self.site_of_frame(last) }
+    }
+
+    /// A site of which the callers are not known.
+    pub fn site_of_frame(&self, id: FrameId) -> Site {
+        let (name, frame) = (self.labels[id.index()].clone(), &self.run.frames[id]);
+        let has_source = frame.file != StrId::EMPTY && frame.line > 0;
+        let source = has_source.then(|| (self.run.strings[frame.file].to_owned(), frame.line));
+        Site { function: Some(name.clone()), path: vec![name.clone()], name, source }
+    }
+}
+
+fn is_within_function(frame: &Frame) -> bool {
+    matches!(frame.kind, FrameKind::Loop | FrameKind::Line)
+}
+
+impl Site {
+    /// For a sentence: `solve (grid.c:12)`, `loop grid.c:40 in solve`.
+    pub fn phrase(&self) -> String {
+        let name = short_name(&self.name);
+        match (&self.function, &self.source) {
+            (Some(function), _) if *function != self.name => format!("{name} in {}", short_name(function)),
+            (_, Some((file, line))) => format!("{name} ({}:{line})", file.rsplit('/').next().unwrap_or(file)),
+            _ => name,
+        }
+    }
+
+    /// The name of the frame or loop that it was reached from, for a sentence.
+    pub fn caller(&self) -> Option<String> {
+        self.path.iter().rev().nth(1).map(|name| short_name(name))
+    }
+}

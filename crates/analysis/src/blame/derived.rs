@@ -1,0 +1,47 @@
+//! Work, overhead, idleness and imbalance as metrics of a call tree.
+
+use whyslow_model::{CallTree, Error, Interval, Metric, Result, Run, Value};
+
+use super::contexts::Contexts;
+use super::ranks::Ranks;
+use super::rules::Rules;
+use super::shifting::Shift;
+use super::{needs_ranks, time_metric};
+
+const NAMES: [&str; 4] = ["work", "overhead", "idleness", "imbalance"];
+
+/// The metric `name`, derived from the first time metric of `run` by the default rules.
+/// `None` if it is not one of the four.
+pub(crate) fn derived_tree<'a>(
+    run: &'a Run,
+    name: &str,
+    range: Option<Interval>,
+) -> Result<Option<(Metric, CallTree<'a>)>> {
+    let Some(name) = NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name)) else {
+        return Ok(None);
+    };
+    if run.tree_metrics().is_empty() {
+        return Ok(None);
+    }
+    let (id, time) = time_metric(run)?;
+    let tree = run.call_tree(id, range)?;
+    let (contexts, rules) = (Contexts::new(run, &tree), Rules::default());
+    let all = tree.values.iter().copied();
+    let values: Vec<Value> = if matches!(name, "work" | "overhead") {
+        let overhead = contexts.outermost(|run, frame| rules.is_overhead(run, frame));
+        all.filter(|value| overhead[value.path.index()].is_some() == (name == "overhead")).collect()
+    } else {
+        let ranks =
+            Ranks::new(&contexts, &contexts.outermost(|run, frame| rules.is_communication(run, frame)));
+        let shift = Shift::new(&contexts, id, &ranks, &rules);
+        if name == "imbalance" && shift.threshold.is_none() {
+            return Err(Error::missing_data(needs_ranks()));
+        }
+        let place = |wait| if name == "idleness" { wait } else { shift.blamed_for(&contexts, wait) };
+        all.filter_map(|value| Some(Value { path: place(shift.wait_of(&value)?), ..value })).collect()
+    };
+    Ok(Some((
+        Metric::new(name, time.unit),
+        CallTree { paths: tree.paths, values: values.into(), counts: None },
+    )))
+}

@@ -1,0 +1,74 @@
+//! The ranks of a run, and the one thread that speaks for each.
+
+use whyslow_model::{LocationId, LocationKind, OrderedMap, PathId};
+
+use super::contexts::Contexts;
+
+/// A rank, as results name it.
+#[derive(Clone, Debug)]
+pub(super) struct Rank {
+    /// Absent if the source names only processes.
+    pub number: Option<u32>,
+    /// For a sentence: `rank 3`.
+    pub name: String,
+}
+
+pub(super) struct Ranks {
+    /// In order of number. Other code refers to a rank by its position here.
+    pub all: Vec<Rank>,
+    /// By location: its rank, and whether it is that rank's main thread.
+    members: Vec<Option<(usize, bool)>>,
+}
+
+impl Ranks {
+    /// `communicating` marks the paths within MPI. Where the source states no ranks, each process
+    /// that calls MPI is one.
+    pub fn new(contexts: &Contexts, communicating: &[Option<PathId>]) -> Self {
+        let locations = &contexts.run.locations;
+        let mut in_mpi = vec![0.0; locations.len()];
+        for value in contexts.values.iter().filter(|value| communicating[value.path.index()].is_some()) {
+            in_mpi[value.location.index()] += value.amount;
+        }
+        let is_numbered = locations.iter().any(|location| location.rank.is_some());
+        let mut threads: OrderedMap<(Option<u32>, &str), Vec<usize>> = OrderedMap::default();
+        for (index, location) in locations.iter().enumerate() {
+            let key = match location.rank {
+                _ if location.kind == LocationKind::Stream => continue,
+                Some(number) => (Some(number), ""),
+                None if is_numbered || in_mpi[index] <= 0.0 => continue,
+                None => (None, if location.group.is_empty() { &*location.name } else { &*location.group }),
+            };
+            threads.entry(key).or_default().push(index);
+        }
+        threads.sort_keys();
+
+        let mut ranks = Self { all: Vec::new(), members: vec![None; locations.len()] };
+        for ((number, process), threads) in threads {
+            let order = |thread: usize| locations[thread].thread.unwrap_or(0);
+            let main = threads.iter().copied().min_by(|&left, &right| {
+                order(left).cmp(&order(right)).then(in_mpi[right].total_cmp(&in_mpi[left]))
+            });
+            for thread in threads {
+                ranks.members[thread] = Some((ranks.all.len(), Some(thread) == main));
+            }
+            let name = number.map_or_else(|| process.to_owned(), |number| format!("rank {number}"));
+            ranks.all.push(Rank { number, name });
+        }
+        ranks
+    }
+
+    /// The rank that `location` belongs to.
+    pub fn of(&self, location: LocationId) -> Option<usize> {
+        self.members[location.index()].map(|(rank, _)| rank)
+    }
+
+    /// The rank of which `location` is the main thread.
+    pub fn led_by(&self, location: LocationId) -> Option<usize> {
+        self.members[location.index()].filter(|&(_, is_main)| is_main).map(|(rank, _)| rank)
+    }
+
+    /// The rank with this number.
+    pub fn numbered(&self, number: u32) -> Option<usize> {
+        self.all.binary_search_by_key(&Some(number), |rank| rank.number).ok()
+    }
+}

@@ -1,0 +1,112 @@
+//! Which frames are overhead, and in which a rank waits.
+
+use whyslow_model::{Frame, FrameKind, Result, Role, Run};
+
+use super::{BlameOptions, openmp};
+use crate::selection::Filter;
+
+const SYNCHRONISATION: [&str; 8] = [
+    "pthread_spin",
+    "pthread_mutex",
+    "pthread_cond",
+    "pthread_barrier",
+    "pthread_rwlock",
+    "pthread_join",
+    "sem_wait",
+    "sem_timedwait",
+];
+/// The progress engines of the MPICH family, which are the waits of the published algorithm.
+const PROGRESS_ENGINES: [&str; 3] = ["MPIDI_CRAY_Progress_wait", "MPID_Progress_wait", "MPIDI_CH3I_Progress"];
+/// These call back into the user's code, so as overhead they would swallow its work.
+const CALLERS_OF_WORK: [&str; 3] = ["start_thread", "GOMP_parallel", "__pthread_once"];
+
+/// Which functions count as overhead, with everything that they call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OverheadRule {
+    /// The locks, conditions, barriers and semaphores of POSIX threads, and OpenMP's waits, by name.
+    #[default]
+    Names,
+    /// As HPCToolkit published it for Pthreads: the functions of `libpthread`.
+    Pthread,
+    /// As HPCToolkit published it for Cilk: those whose file ends in `lush:parallel-overhead`.
+    Cilk,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Rules {
+    pub published: bool,
+    overhead: OverheadRule,
+    more_overhead: Vec<Filter>,
+    more_waits: Vec<Filter>,
+}
+
+impl Rules {
+    pub fn new(options: &BlameOptions) -> Result<Self> {
+        let compile = |flag, patterns: &[String]| {
+            patterns.iter().map(|pattern| Filter::new(flag, Some(pattern))).collect::<Result<Vec<_>>>()
+        };
+        let implied = if options.published { OverheadRule::Pthread } else { OverheadRule::Names };
+        Ok(Self {
+            published: options.published,
+            overhead: options.overhead.unwrap_or(implied),
+            more_overhead: compile("--overhead-pattern", &options.overhead_patterns)?,
+            more_waits: compile("--wait-pattern", &options.wait_patterns)?,
+        })
+    }
+
+    /// Whether any frame of `run` is of interest. It looks at no span or value.
+    pub fn concern(&self, run: &Run) -> bool {
+        run.frames.iter().any(|frame| {
+            self.is_wait(run, frame) || self.is_overhead(run, frame) || openmp::is_region(run, frame)
+        })
+    }
+
+    pub fn is_overhead(&self, run: &Run, frame: &Frame) -> bool {
+        let Some(name) = function_name(run, frame) else { return false };
+        let by_rule = match self.overhead {
+            OverheadRule::Names => {
+                name.contains('_') && SYNCHRONISATION.iter().any(|part| name.contains(part))
+                    || name == "<omp overhead>"
+                    || Role::in_parallel_program(name) == Role::Wait
+            }
+            OverheadRule::Pthread => {
+                let module = &run.strings[frame.module];
+                module.contains("/libpthread") || module.starts_with("libpthread")
+            }
+            OverheadRule::Cilk => run.strings[frame.file].ends_with("lush:parallel-overhead"),
+        };
+        by_rule && !CALLERS_OF_WORK.iter().any(|start| name.starts_with(start))
+            || self.more_overhead.iter().any(|pattern| pattern.keeps(name))
+    }
+
+    /// Whether the time in `frame` is blamed on other code.
+    pub fn is_wait(&self, run: &Run, frame: &Frame) -> bool {
+        let is_engine = |name: &str| PROGRESS_ENGINES.iter().any(|engine| name.contains(engine));
+        match function_name(run, frame) {
+            Some(name) if self.more_waits.iter().any(|pattern| pattern.keeps(name)) => true,
+            Some(name) if self.published => is_engine(name),
+            Some(name) => Role::in_parallel_program(name) == Role::Comm,
+            None => false,
+        }
+    }
+
+    /// Whether the time in `frame` is not computation, whichever waits are blamed.
+    pub fn is_communication(&self, run: &Run, frame: &Frame) -> bool {
+        is_mpi_call(run, frame) || self.is_wait(run, frame)
+    }
+}
+
+/// The name of `frame`, if it is a function, real or inlined.
+pub(super) fn function_name<'a>(run: &'a Run, frame: &Frame) -> Option<&'a str> {
+    matches!(frame.kind, FrameKind::Function | FrameKind::Inlined).then(|| &run.strings[frame.label])
+}
+
+pub(super) fn is_mpi_call(run: &Run, frame: &Frame) -> bool {
+    function_name(run, frame).is_some_and(|name| Role::in_parallel_program(name) == Role::Comm)
+}
+
+/// An MPI call's name without the `P` of the profiling interface.
+pub(super) fn call_name(name: &str) -> &str {
+    if name.starts_with("PMPI_") || name.starts_with("pmpi_") { &name[1..] } else { name }
+}
