@@ -21,7 +21,7 @@ pub(super) struct Contexts<'a> {
 }
 
 /// A context, as results name it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Site {
     pub name: Arc<str>,
     /// The function that it is or lies in.
@@ -30,6 +30,8 @@ pub(super) struct Site {
     pub path: Vec<Arc<str>>,
     /// The file and line, where known.
     pub source: Option<(String, u32)>,
+    /// For code without source, the nearest function above it that has some, or else its caller.
+    pub reached_from: Option<String>,
 }
 
 impl<'a> Contexts<'a> {
@@ -102,15 +104,18 @@ impl<'a> Contexts<'a> {
         let steps = std::iter::successors(self.paths.split(path), |&(parent, _)| self.paths.split(parent));
         let frames: Vec<FrameId> = steps.map(|(_, frame)| frame).take(2 * MOST_FRAMES).collect();
         let Some(&last) = frames.first() else {
-            return Site { name: ROOT_NAME.into(), function: None, path: Vec::new(), source: None };
+            return Site { name: ROOT_NAME.into(), ..Site::default() };
         };
         let label = |frame: &FrameId| self.labels[frame.index()].clone();
         let shown =
             frames.iter().filter(|&&frame| frame == last || self.run.frames[frame].kind != FrameKind::Line);
         let mut path: Vec<_> = shown.take(MOST_FRAMES).map(label).collect();
         path.reverse();
-        let function = frames.iter().find(|&&frame| !is_within_function(&self.run.frames[frame])).map(label);
-        Site { function, path, ..self.site_of_frame(last) }
+        let mut functions = frames.iter().filter(|&&frame| !is_within_function(&self.run.frames[frame]));
+        let (function, site) = (functions.next().map(label), self.site_of_frame(last));
+        let with_source = functions.clone().find(|&&frame| self.run.frames[frame].line > 0);
+        let caller = with_source.or(functions.next()).filter(|_| site.source.is_none());
+        Site { function, path, reached_from: caller.map(|&frame| self.site_of_frame(frame).phrase()), ..site }
     }
 
     /// A site of which the callers are not known.
@@ -118,7 +123,7 @@ impl<'a> Contexts<'a> {
         let (name, frame) = (self.labels[id.index()].clone(), &self.run.frames[id]);
         let has_source = frame.file != StrId::EMPTY && frame.line > 0;
         let source = has_source.then(|| (self.run.strings[frame.file].to_owned(), frame.line));
-        Site { function: Some(name.clone()), path: vec![name.clone()], name, source }
+        Site { function: Some(name.clone()), path: vec![name.clone()], name, source, reached_from: None }
     }
 }
 
@@ -135,10 +140,5 @@ impl Site {
             (_, Some((file, line))) => format!("{name} ({}:{line})", file.rsplit('/').next().unwrap_or(file)),
             _ => name,
         }
-    }
-
-    /// The name of the frame or loop that it was reached from, for a sentence.
-    pub fn caller(&self) -> Option<String> {
-        self.path.iter().rev().nth(1).map(|name| short_name(name))
     }
 }

@@ -174,6 +174,7 @@ impl Writer<'_> {
         Straggler { rank, kind, call, times, waited, running, worst }: &Straggler,
     ) -> Finding {
         let how = match kind {
+            Kind::Collective if *times == 1 => "the last to enter once".to_owned(),
             Kind::Collective => format!("the last to enter {}", counted(*times, "time")),
             Kind::Message => format!("late in sending {}", counted(*times, "message")),
         };
@@ -212,9 +213,10 @@ impl Writer<'_> {
     }
 
     fn overhead(&self) -> Option<Finding> {
-        // OpenMP's waits have findings of their own, which name their causes.
+        // OpenMP's waits and the time in MPI have findings of their own, which name their causes.
         let is_charged = |site: &Site| {
             self.outcome.threads.capacity > 0.0 && Role::in_parallel_program(&site.name) == Role::Wait
+                || site.path.iter().any(|name| Role::in_parallel_program(name) == Role::Comm)
         };
         let rest: Vec<_> =
             self.account.overheads.iter().filter(|(site, _)| !is_charged(site)).cloned().collect();
@@ -235,11 +237,11 @@ impl Writer<'_> {
         let sum: f64 = sites.iter().map(|(_, amount)| amount).sum();
         let (largest, _) = sites.first().filter(|_| sum > LEAST_SHARE * whole)?;
         let describe = |(site, amount): &&(Site, f64)| {
-            let caller = site.caller().filter(|_| site.source.is_none());
-            let caller = caller.map_or(String::new(), |caller| format!(" (from {caller})"));
+            let caller =
+                site.reached_from.as_ref().map_or(String::new(), |caller| format!(" under {caller}"));
             format!("{} in {}{caller}", self.show(*amount), site.phrase())
         };
-        let listed = sites.iter().take(MOST).map(describe).collect::<Vec<_>>().join(", ");
+        let listed = sites.iter().take(MOST).map(describe).collect::<Vec<_>>().join("; ");
         let message =
             sentence(format!("{} ({} of their time)", self.show(sum), percent(sum / whole)), listed);
         let next =

@@ -151,7 +151,8 @@ impl Analysis for Blame {
         let losses = self.options.scaling.map(|kind| scaling::compare(&runs, kind)).transpose()?;
         let losses = losses.unwrap_or_default();
         for (subject, outcome) in &runs {
-            let notes = outcome.limits.iter().filter(|_| !self.is_section);
+            // A series may well start from one rank.
+            let notes = outcome.limits.iter().filter(|_| !self.is_section && losses.is_empty());
             let in_file = |diagnostic: &Diagnostic| diagnostic.clone().in_file(&subject.info.file);
             report.diagnostics.extend(outcome.lateness.diagnostics.iter().chain(notes).map(in_file));
         }

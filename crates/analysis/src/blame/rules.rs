@@ -18,7 +18,7 @@ const SYNCHRONISATION: [&str; 8] = [
 /// The progress engines of the MPICH family, which are the waits of the published algorithm.
 const PROGRESS_ENGINES: [&str; 3] = ["MPIDI_CRAY_Progress_wait", "MPID_Progress_wait", "MPIDI_CH3I_Progress"];
 /// These call back into the user's code, so as overhead they would swallow its work.
-const CALLERS_OF_WORK: [&str; 3] = ["start_thread", "GOMP_parallel", "__pthread_once"];
+const CALLERS_OF_WORK: [&str; 2] = ["start_thread", "GOMP_parallel"];
 
 /// Which functions count as overhead, with everything that they call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,172 @@
+//! OTF2 archives, and blame from a trace.
+
+use serde_json::{Value, json};
+
+use super::cells;
+use super::write_otf2::{Events, REVERSED, WORLD, chunks, numbers, record, write};
+use crate::support::{Folder, codes, row, rows};
+
+const BROADCAST: u8 = 1;
+const ALLREDUCE: u8 = 11;
+
+fn collective(operation: u8, communicator: u64, root: u64) -> Vec<u8> {
+    record(23, &[&[operation], &numbers(&[communicator, root, 8, 8])])
+}
+
+/// Three ranks and six steps of 100 µs, in which each rank is the late one twice.
+fn taking_turns(event: Vec<u8>, skews: [u64; 3]) -> Folder {
+    let rank = |rank: u64| {
+        let mut events = Events::default();
+        events.skew = skews[rank as usize];
+        events.enter(0, "main");
+        for step in 0..6 {
+            let (start, work) = (100 * step, if step % 3 == rank { 90 } else { 30 });
+            events.call("solve", start, start + work, vec![]).call(
+                "MPI_Allreduce",
+                start + work,
+                start + 100,
+                event.clone(),
+            );
+        }
+        events.leave(600, "main").clone()
+    };
+    write(&[rank(0), rank(1), rank(2)])
+}
+
+fn stragglers(report: &Value) -> Value {
+    cells(report, "stragglers", &["rank", "call", "arrived_last", "made_others_wait", "running"])
+}
+
+fn each_is_late_twice() -> Value {
+    (0..3).map(|rank| json!([rank, "MPI_Allreduce", 2, 240_000, "solve"])).collect()
+}
+
+#[test]
+fn a_culprit_that_changes_each_step_is_found() {
+    let folder = taking_turns(collective(ALLREDUCE, WORLD, 0), [0; 3]);
+    for input in ["run", "run/trace.otf2", "run/trace.def", "run/trace", "run/trace/1.evt"] {
+        let report = folder.json(&format!("blame {input}"));
+        assert_eq!((stragglers(&report), codes(&report)), (each_is_late_twice(), vec![]));
+        assert_eq!(rows(&report, "blamed")[0]["verdict"], "no late rank explains this");
+    }
+    folder.follow_findings(&folder.json("run"));
+    let first_step = folder.json("blame run --range 0..100us");
+    assert_eq!(stragglers(&first_step), json!([[0, "MPI_Allreduce", 1, 120_000, "solve"]]));
+}
+
+#[test]
+fn clocks_that_disagree_are_aligned() {
+    let report = taking_turns(collective(ALLREDUCE, WORLD, 0), [0, 5000, 70]).json("blame run");
+    assert_eq!((stragglers(&report), codes(&report)), (each_is_late_twice(), vec!["clocks_aligned"]));
+}
+
+#[test]
+fn calls_without_mpi_events_are_matched_by_name_unless_their_times_forbid_it() {
+    assert_eq!(stragglers(&taking_turns(vec![], [0; 3]).json("blame run")), each_is_late_twice());
+    let skewed = taking_turns(vec![], [0, 5000, 0]).json("blame run");
+    assert_eq!((stragglers(&skewed), codes(&skewed)), (json!([]), vec!["impossible_order"]));
+}
+
+#[test]
+fn a_broadcast_waits_for_its_root_and_not_for_the_last() {
+    let mut ranks = vec![Events::default(); 3];
+    for (events, entry) in ranks.iter_mut().zip([0, 80, 50]) {
+        events.call("read", 0, entry, vec![]).call(
+            "MPI_Bcast",
+            entry,
+            entry.max(50) + 1,
+            collective(BROADCAST, REVERSED, 0),
+        );
+    }
+    assert_eq!(stragglers(&write(&ranks).json("blame run")), json!([[2, "MPI_Bcast", 1, 50_000, "read"]]));
+}
+
+#[test]
+fn a_receive_waits_for_its_own_sender() {
+    let message =
+        |kind, peer, request: &[u64]| record(kind, &[&numbers(&[peer, REVERSED, 7, 64]), &numbers(request)]);
+    let [mut sender, mut receiver] = [(); 2].map(|()| Events::default());
+    sender.call("read", 0, 20, vec![]).call("MPI_Send", 20, 21, message(14, 0, &[]));
+    sender.call("read", 21, 50, vec![]).call("MPI_Send", 50, 51, message(14, 0, &[]));
+    sender.call("solve", 51, 90, vec![]).call("MPI_Send", 90, 91, message(14, 0, &[]));
+    // The receive that is posted first gets the first message, though it completes second.
+    receiver.call("MPI_Irecv", 0, 1, vec![17, 1, 5]).call("MPI_Recv", 10, 52, message(18, 1, &[]));
+    receiver.call("MPI_Wait", 52, 53, message(19, 1, &[5]));
+    // Where this one completes is not recorded.
+    receiver.call("MPI_Irecv", 53, 54, vec![17, 1, 6]).call("MPI_Wait", 60, 92, vec![]);
+    assert_eq!(
+        stragglers(&write(&[sender, receiver]).json("blame run")),
+        json!([[0, "MPI_Recv", 1, 40_000, "read"], [0, "MPI_Wait", 1, 30_000, "solve"]])
+    );
+}
+
+#[test]
+fn local_ids_and_clock_offsets_are_applied() {
+    let folder = write(&[Events::default().call("main", 100, 200, vec![]).clone()]);
+    let offset = |tick: u64, offset| record(6, &[&tick.to_le_bytes(), &numbers(&[offset]), &[0; 8]]);
+    let mapping = record(5, &[&[3], &numbers(&[1]), &[1], &numbers(&[0, 2])]);
+    folder.write("run/trace/0.def", chunks(&[mapping, offset(0, 0), offset(100, 10)]));
+    assert_eq!(cells(&folder.json("top run"), "frames", &["name", "self"]), json!([["read", 110_000]]));
+}
+
+#[test]
+fn sampled_stacks_become_spans() {
+    let sample = |context, distance| record(68, &[&numbers(&[context, distance, 0])]);
+    let mut events = Events::default();
+    events
+        .at(0, sample(0, 2))
+        .at(10, sample(1, 2))
+        .at(20, sample(1, 1))
+        .at(40, sample(0, 1))
+        .at(45, sample(0, 1));
+    let report = write(&[events]).json("top run");
+    assert_eq!(
+        cells(&report, "frames", &["name", "self", "count"]),
+        json!([["solve", 30_000, 1], ["main", 15_000, 1]])
+    );
+}
+
+#[test]
+fn crossed_leaves_are_repaired() {
+    let mut events = Events::default();
+    events.enter(0, "main").enter(10, "solve").leave(30, "main").leave(40, "solve");
+    let report = write(&[events]).json("top run");
+    assert_eq!(
+        (&row(&report, "frames", "name", "solve")["self"], codes(&report)),
+        (&json!(20_000), vec!["crossed_regions"])
+    );
+}
+
+#[test]
+fn damage_is_named_with_its_file_and_the_rest_is_saved() {
+    let folder = taking_turns(collective(ALLREDUCE, WORLD, 0), [0; 3]);
+    folder.write("run/trace/1.evt", &folder.read("run/trace/1.evt")[..200]);
+    std::fs::remove_file(folder.path("run/trace/2.evt")).unwrap();
+    let report = folder.json("blame run");
+    let files: Vec<_> = report["diagnostics"].as_array().unwrap().iter().map(|each| &each["file"]).collect();
+    assert_eq!(files, ["run/trace/1.evt", "run/trace/2.evt"]);
+    assert_eq!(cells(&report, "runs", &["status", "locations"]), json!([["cut_short", 2]]));
+
+    folder.write("run/trace.def", &folder.read("run/trace.def")[..150]);
+    assert!(folder.error("run").contains("trace.def: the definitions are cut short"));
+}
+
+#[test]
+fn no_corruption_makes_it_panic() {
+    let (folder, mut random) =
+        (taking_turns(collective(ALLREDUCE, WORLD, 0), [0; 3]), fastrand::Rng::with_seed(2));
+    for name in ["run/trace.def", "run/trace/1.evt"] {
+        let sound = folder.read(name);
+        for _ in 0..300 {
+            let mut bytes = sound.clone();
+            bytes[random.usize(..sound.len())] = [0xff, random.u8(..32), random.u8(..)][random.usize(..3)];
+            folder.write(name, bytes);
+            let mut inputs = whyslow::Inputs::new([folder.path("run")]);
+            inputs.threads = 1;
+            if let Err(error) = whyslow::blame(&inputs, &Default::default()) {
+                assert!(error.file.is_some(), "{error}");
+            }
+        }
+        folder.write(name, sound);
+    }
+}
