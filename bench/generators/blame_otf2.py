@@ -15,7 +15,9 @@ UNDEFINED = b"\xff"
 
 def numbers(*values: int) -> bytes:
     sizes = [(value.bit_length() + 7) // 8 for value in values]
-    return b"".join(bytes([size]) + value.to_bytes(size, "little") for value, size in zip(values, sizes, strict=True))
+    return b"".join(
+        bytes([size]) + value.to_bytes(size, "little") for value, size in zip(values, sizes, strict=True)
+    )
 
 
 def record(kind: int, payload: bytes) -> bytes:

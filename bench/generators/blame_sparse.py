@@ -42,7 +42,9 @@ class File:
 def parent_of(context: int) -> int:
     if context < FIRST_KERNEL:
         return min(context - 1, STEP)
-    return FIRST_KERNEL + (context - FIRST_KERNEL) // FAN_OUT - 1 if context >= FIRST_KERNEL + FAN_OUT else STEP
+    return (
+        FIRST_KERNEL + (context - FIRST_KERNEL) // FAN_OUT - 1 if context >= FIRST_KERNEL + FAN_OUT else STEP
+    )
 
 
 def write_meta(path: Path, contexts: int) -> None:
@@ -54,7 +56,9 @@ def write_meta(path: Path, contexts: int) -> None:
     names = {MAIN: "main", STEP: "step", EXTRA: "refine", ALLREDUCE: "MPI_Allreduce"}
     children = [b""] * (contexts + 1)
     for context in range(contexts, ENTRY, -1):
-        function = file.put(struct.pack("<QQQQI4x", file.text(names.get(context, f"kernel_{context}")), 0, 0, 0, 0))
+        function = file.put(
+            struct.pack("<QQQQI4x", file.text(names.get(context, f"kernel_{context}")), 0, 0, 0, 0)
+        )
         below = children[context]
         record = struct.pack("<QQI4B8xQ", len(below), file.put(below), context, 1, 1, 0, 1, function)
         children[parent_of(context)] += record

@@ -16,8 +16,13 @@ def run(setup: Setup) -> Iterator[Figure]:
     if peer is None:
         sys.exit("this suite needs otf2-print; Debian's package is otf2-tools")
     generators = ROOT / "bench/generators"
-    trace = setup.generated("blame-otf2", sys.executable, generators / "blame_otf2.py", str(STEPS)) / "traces.otf2"
-    sparse = setup.generated("blame-sparse", sys.executable, generators / "blame_sparse.py", str(RANKS), str(CONTEXTS))
+    trace = (
+        setup.generated("blame-otf2", sys.executable, generators / "blame_otf2.py", str(STEPS))
+        / "traces.otf2"
+    )
+    sparse = setup.generated(
+        "blame-sparse", sys.executable, generators / "blame_sparse.py", str(RANKS), str(CONTEXTS)
+    )
 
     printed, top, blame, wide = setup.measure(
         [peer, trace],
@@ -28,4 +33,6 @@ def run(setup: Setup) -> Iterator[Figure]:
     for name, cost in (("top", top), ("blame", blame)):
         detail = f"{printed.cpu:.1f} s / {cost.cpu:.2f} s"
         yield at_least(f"OTF2: CPU time of `otf2-print` / `{name}`", printed.cpu / cost.cpu, 10, detail)
-    yield at_most("Sparse profile: MB of peak RSS in `blame`", wide.memory / 1e6, 200, f"{wide.cpu:.2f} s of CPU")
+    yield at_most(
+        "Sparse profile: MB of peak RSS in `blame`", wide.memory / 1e6, 200, f"{wide.cpu:.2f} s of CPU"
+    )
