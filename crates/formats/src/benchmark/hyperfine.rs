@@ -1,10 +1,10 @@
-//! hyperfine's `--export-json`.
+//! hyperfine's `--export-json`, in the layouts of versions 1 and 2.
 
-use whyslow_model::{Map, Metric, OrderedSet, Result, Run, Unit};
+use whyslow_model::{Map, Metric, MetricId, OrderedSet, Parameter, Result, Run, Unit};
 
-use super::document::{self, Value};
-use super::suite::{self, Suite};
-use super::units::SECOND;
+use super::document::{self, Document, Value};
+use super::suite::{self, Benchmark, Suite};
+use super::units::{Meaning, SECOND};
 use crate::input::{Context, Source};
 use crate::registry::{Format, Reader};
 
@@ -17,55 +17,96 @@ pub(super) static FORMAT: Format = Format {
 /// More command lines than anyone scans at once.
 const MOST_TEMPLATES: usize = 256;
 
+/// The keys of hyperfine 2, and the names that hyperfine 1 and perf give the same metrics.
+const METRICS: [(&str, &str, Unit); 10] = [
+    ("time_wall_clock", "time", Unit::Nanoseconds),
+    ("time_user", "user", Unit::Nanoseconds),
+    ("time_system", "system", Unit::Nanoseconds),
+    ("memory_peak_resident", "memory", Unit::Bytes),
+    ("time_cpu", "cpu", Unit::Nanoseconds),
+    ("cpu_cycles", "cycles", Unit::Cycles),
+    ("instructions", "instructions", Unit::Count),
+    ("cache_references", "cache-references", Unit::Count),
+    ("cache_misses", "cache-misses", Unit::Count),
+    ("branch_misses", "branch-misses", Unit::Count),
+];
+
+type MetricIds = [MetricId; METRICS.len()];
+
 fn recognises(head: &[u8]) -> bool {
     document::has_keys(head, &["results", "command", "mean", "user"])
+        || document::has_keys(head, &["results", "command", "time_wall_clock"])
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let bytes = source.read_all()?;
     let documents = document::documents(&bytes, "results", context);
-    let suites: Vec<_> = documents.iter().map(|document| suite_of(&document.results, context)).collect();
+    let suites: Vec<_> = documents.iter().map(|document| suite_of(document, context)).collect();
     suite::runs(suites, context, "hyperfine lists them under \"results\"")
 }
 
-fn suite_of(results: &[Value], context: &mut Context) -> Suite {
+fn suite_of(document: &Document, context: &mut Context) -> Suite {
     let mut suite = Suite::default();
     suite.attribute("alternatives", "true");
-    let [wall, user, system] = ["time", "user", "system"].map(|name| suite.time(name));
-    let memory = suite.metric(Metric::new("memory", Unit::Bytes));
-    let commands: Vec<_> = results.iter().map(|&result| Command::of(result)).collect();
+    suite.attribute("date", document.fact("metadata").get("start_time").text());
+    for (key, value) in document.fact("metadata").get("platform").members() {
+        suite.attribute(&key, value.text());
+    }
+    let metrics = METRICS.map(|(_, name, unit)| suite.metric(Metric::new(name, unit)));
+    let commands: Vec<_> = document.results.iter().map(|&result| Command::of(result)).collect();
     let templates: OrderedSet<_> = commands.iter().map(Command::template).collect();
 
-    for ((result, command), name) in results.iter().zip(&commands).zip(distinct_names(&commands)) {
-        let times = result.get("times").elements();
-        if command.text.is_empty() || (times.is_empty() && result.get("mean").number().is_none()) {
+    for ((&result, command), name) in document.results.iter().zip(&commands).zip(distinct_names(&commands)) {
+        let runs = result.get("measurements").elements();
+        if command.text.is_empty() || (runs.is_empty() && result.get("mean").number().is_none()) {
             context.report(document::incomplete("a command or times"));
             continue;
         }
         let benchmark = suite.benchmark(&name);
-        benchmark.parameters = result.get("parameters").parameters();
+        benchmark.parameters =
+            command.parameters.iter().map(|(key, value)| (key.clone(), Parameter::parse(value))).collect();
         benchmark.family = command.family(&templates);
-
-        let seconds = |value: Value| value.number().map(|seconds| seconds * SECOND);
-        times.iter().for_each(|&time| benchmark.sample(wall, seconds(time).unwrap_or(f64::NAN)));
-        if let (true, Some(mean)) = (times.is_empty(), seconds(result.get("mean"))) {
-            benchmark.summary(wall, None, mean, seconds(result.get("stddev")));
-        }
-        for (metric, key) in [(user, "user"), (system, "system")] {
-            if let Some(mean) = seconds(result.get(key)) {
-                benchmark.summary(metric, Some(times.len() as u64), mean, None);
-            }
-        }
-        // Where hyperfine cannot measure memory it writes 0.
-        let sizes = result.get("memory_usage_byte").elements().into_iter().filter_map(Value::number);
-        sizes.filter(|&size| size > 0.0).for_each(|size| benchmark.sample(memory, size));
-        match result.get("exit_codes").elements().into_iter().find(|code| code.number() != Some(0.0)) {
+        let exit_codes = if runs.is_empty() {
+            add_times(benchmark, result, metrics);
+            result.get("exit_codes").elements()
+        } else {
+            runs.iter().for_each(|&run| add_run(benchmark, run, metrics));
+            runs.iter().map(|run| run.get("exit_code")).filter(|code| !code.0.is_empty()).collect()
+        };
+        match exit_codes.into_iter().find(|code| code.number() != Some(0.0)) {
             Some(code) if code.number().is_some() => benchmark.fail(format!("exit {}", code.text())),
             Some(_) => benchmark.fail("killed by a signal"),
             None => {}
         }
     }
     suite
+}
+
+/// hyperfine 1 keeps each run's wall time and memory, but only the means of user and system time.
+fn add_times(benchmark: &mut Benchmark, result: Value, [wall, user, system, memory, ..]: MetricIds) {
+    let seconds = |value: Value| value.number().map(|seconds| seconds * SECOND);
+    let times = result.get("times").elements();
+    times.iter().for_each(|&time| benchmark.sample(wall, seconds(time).unwrap_or(f64::NAN)));
+    if let (true, Some(mean)) = (times.is_empty(), seconds(result.get("mean"))) {
+        benchmark.summary(wall, None, mean, seconds(result.get("stddev")));
+    }
+    for (metric, key) in [(user, "user"), (system, "system")] {
+        if let Some(mean) = seconds(result.get(key)) {
+            benchmark.summary(metric, Some(times.len() as u64), mean, None);
+        }
+    }
+    // Where it cannot measure memory it writes 0.
+    let sizes = result.get("memory_usage_byte").elements().into_iter().filter_map(Value::number);
+    sizes.filter(|&size| size > 0.0).for_each(|size| benchmark.sample(memory, size));
+}
+
+fn add_run(benchmark: &mut Benchmark, run: Value, metrics: MetricIds) {
+    for ((key, ..), metric) in METRICS.iter().zip(metrics) {
+        let quantity = run.get(key);
+        if let Some(value) = quantity.get("value").number() {
+            benchmark.sample(metric, value * Meaning::of(&quantity.get("unit").text()).factor);
+        }
+    }
 }
 
 /// A command line, after the values of a scan were put in.
@@ -77,10 +118,12 @@ struct Command {
 impl Command {
     fn of(result: Value) -> Self {
         let parameters = result.get("parameters").members();
-        let mut parameters: Vec<(String, String)> =
-            parameters.map(|(key, value)| (key.into(), value.text().into())).collect();
+        let mut parameters: Vec<(String, String)> = parameters
+            .map(|(key, value)| (key.into(), [value.text(), value.get("value").text()].concat()))
+            .collect();
         parameters.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
-        Self { text: result.get("command").text().into(), parameters }
+        let name = Some(result.get("name").text()).filter(|name| !name.is_empty());
+        Self { text: name.unwrap_or(result.get("command").text()).into(), parameters }
     }
 
     /// The text with `{name}` wherever a parameter's value stands, by chance or not.

@@ -15,6 +15,8 @@ mod perf_stat;
 mod pytest;
 mod suite;
 mod table;
+#[cfg(test)]
+mod tests;
 mod units;
 mod written;
 

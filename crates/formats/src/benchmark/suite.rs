@@ -35,6 +35,16 @@ impl Benchmark {
         }
     }
 
+    /// As [`Self::sample`] for each of `values`, but faster.
+    pub fn samples(&mut self, metric: MetricId, values: impl Iterator<Item = f64> + Clone) {
+        if self.results.contains_key(&metric) || !values.clone().all(f64::is_finite) {
+            values.for_each(|value| self.sample(metric, value));
+        } else {
+            let samples: Vec<_> = values.map(tidy).collect();
+            self.results.extend((!samples.is_empty()).then_some((metric, Observed::Samples(samples))));
+        }
+    }
+
     /// Adds a mean of repetitions. Where a log holds several such means, each is one sample.
     pub fn summary(&mut self, metric: MetricId, n: Option<u64>, mean: f64, deviation: Option<f64>) {
         if n == Some(1) || !mean.is_finite() || self.has_figure(metric) {

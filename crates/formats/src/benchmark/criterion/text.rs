@@ -93,12 +93,13 @@ impl Log {
             text.strip_prefix("test ").and_then(|rest| rest.split_once(" ..."))
         {
             match outcome.trim() {
-                "FAILED" => self.suite.benchmark(name.trim()).fail("failed"),
+                "FAILED" => self.suite.benchmark(name.trim()).fail("libtest reported FAILED"),
                 "ok" => {}
                 outcome if outcome.starts_with("ignored") => {}
                 _ => self.running = Some((name.trim().to_owned(), line.number)),
             }
         } else if text.contains("panicked at") || text.starts_with("error: bench failed") {
+            self.flush();
             self.suite.info.status = Status::Failed;
             if let Some((name, _)) = self.running.take() {
                 self.suite.benchmark(&name).fail(text);
@@ -134,7 +135,10 @@ impl Log {
     /// libtest prints a median and a range, which make one sample.
     fn libtest(&mut self, name: &str, value: &str, unit: &str, rest: &str) -> Option<()> {
         self.flush();
-        let rate = rest.strip_prefix(" = ").and_then(|rate| rate.split_once(' '));
+        let rate = rest
+            .strip_prefix(" = ")
+            .filter(|rate| rate.ends_with("/s"))
+            .and_then(|rate| rate.split_once(' '));
         for (key, (value, unit)) in
             [("time", (value, unit))].into_iter().chain(rate.map(|rate| ("throughput", rate)))
         {

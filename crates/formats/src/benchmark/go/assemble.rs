@@ -10,7 +10,8 @@ use crate::input::Context;
 
 /// One suite or, where a benchmark recurs under other settings (`commit: ...`), one per settings.
 pub(super) fn suites(mut log: Log, context: &mut Context) -> Vec<Suite> {
-    let results = std::mem::take(&mut log.results);
+    let mut results = std::mem::take(&mut log.results);
+    results.values_mut().for_each(|results| results.values.sort_by_key(|(unit, _)| *unit));
     let is_split = log.settings.len() > 1 && recurs(&results);
     let naming = Naming::of(&log, &results);
     let metrics: Vec<_> = log.units.iter().map(|unit| metric(&String::from_utf8_lossy(unit), &log)).collect();
@@ -21,10 +22,13 @@ pub(super) fn suites(mut log: Log, context: &mut Context) -> Vec<Suite> {
         describe(suite, &log, position, is_split);
     }
     let mut ids = Map::default();
+
     for (key, results) in &results {
         let position = if is_split { key.settings } else { 0 };
         let suite = &mut suites[position];
-        for &(unit, _) in &results.values {
+        let by_unit =
+            || results.values.chunk_by(|one, next| one.0 == next.0).map(|values| (values[0].0, values));
+        for (unit, _) in by_unit() {
             ids.entry((position, unit)).or_insert_with(|| suite.metric(metrics[unit].0.clone()));
         }
         for name in naming.names(key, results) {
@@ -36,8 +40,9 @@ pub(super) fn suites(mut log: Log, context: &mut Context) -> Vec<Suite> {
                 benchmark.parameters.insert("gomaxprocs".to_owned(), procs);
                 benchmark.family.get_or_insert_with(|| stem.to_owned());
             }
-            for &(unit, value) in &results.values {
-                benchmark.sample(ids[&(position, unit)], value * metrics[unit].1);
+            for (unit, values) in by_unit() {
+                benchmark
+                    .samples(ids[&(position, unit)], values.iter().map(|(_, value)| value * metrics[unit].1));
             }
             match &results.outcome {
                 Some((true, reason)) => benchmark.fail(reason),

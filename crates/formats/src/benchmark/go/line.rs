@@ -87,7 +87,8 @@ pub(super) fn outcome(line: &str) -> Option<(bool, &[u8])> {
     Some((failed, name(rest.as_bytes())?.0))
 }
 
-/// Whether only this format has such a line.
-pub(super) fn is_telling(line: &[u8]) -> bool {
-    line.starts_with(b"--- FAIL: Benchmark") || name(line).is_some_and(|(_, rest)| figures(rest, |_, _| {}))
+/// Whether only this format has such a line. Below Go's own header, a name is enough.
+pub(super) fn is_telling(line: &[u8], has_header: bool) -> bool {
+    line.starts_with(b"--- FAIL: Benchmark")
+        || name(line).is_some_and(|(_, rest)| has_header || figures(rest, |_, _| {}))
 }

@@ -11,6 +11,7 @@ use crate::text::Line;
 
 /// Settings beyond this many are a program's own output, which only looks like them.
 const MOST_SETTINGS: usize = 64;
+const NO_REASON: &str = "go test reported FAIL";
 /// The units that `go test` itself prints.
 const STANDARD_UNITS: [&[u8]; 4] = [b"ns/op", b"MB/s", b"B/op", b"allocs/op"];
 
@@ -76,10 +77,12 @@ impl Log {
                 Some(usual) if **usual == *unit => Some(figures.len()),
                 _ => units.get_index_of(unit),
             };
-            may_be_cut = known.is_none() && known_units > 0 && !STANDARD_UNITS.contains(&unit);
+            may_be_cut = !line.is_terminated && known.is_none() && is_stump(unit, units);
             figures.push((known.unwrap_or_else(|| units.insert_full(unit.into()).0), value));
         });
-        if !is_whole || (may_be_cut && !line.is_terminated) {
+        // A benchmark that panics is printed with 0 iterations and NaN.
+        let is_aborted = is_whole && figures[0].1.is_nan() && Words(text).next() == Some(b"0");
+        if !is_whole || is_aborted || may_be_cut {
             units.truncate(known_units);
             return false;
         }
@@ -110,7 +113,7 @@ impl Log {
         let text = String::from_utf8_lossy(line.bytes);
         let explained = self.explained.take();
         if let Some((failed, name)) = line::outcome(&text) {
-            self.explained = Some(self.end(name, failed, if failed { "failed" } else { "skipped" }));
+            self.explained = Some(self.end(name, failed, if failed { NO_REASON } else { "skipped" }));
         } else if let Some((name, rest)) = named {
             self.pending = Some(name.into());
             let first = Words(rest).next();
@@ -118,14 +121,17 @@ impl Log {
                 context.report(suite::cut_at(line.number));
             } else if rest.trim_ascii_start().starts_with(b"panic: ") {
                 self.end(name, true, String::from_utf8_lossy(rest).trim());
+            } else if first == Some(b"0") {
+                self.end(name, true, "it ran no iteration");
+                self.pending = Some(name.into());
             } else if first.is_some_and(|word| word.iter().all(u8::is_ascii_digit)) {
                 context.report(suite::unreadable_at(line.number));
             }
         } else if !line.is_terminated && !text.is_empty() && "Benchmark".starts_with(&*text) {
             context.report(suite::cut_at(line.number));
         } else if let Some(index) = explained.filter(|_| text.starts_with([' ', '\t'])) {
-            if let Some((_, reason)) = &mut self.results[index].outcome {
-                reason.extend([": ", text.trim()]);
+            if let Some((failed, reason)) = &mut self.results[index].outcome {
+                *reason = format!("{}{}", if *failed { "" } else { "skipped: " }, text.trim());
             }
         } else if text.contains("/op") && self.pending.is_some() {
             let name = self.pending.take().unwrap_or_default();
@@ -143,10 +149,17 @@ impl Log {
             }
         } else if text == "FAIL" || text.starts_with("FAIL\t") {
             self.failure.get_or_insert(number);
+            self.pending = None;
+        } else if text == "PASS" {
+            self.pending = None;
         } else if let Some(facts) = text.strip_prefix("Unit ") {
             let mut words = facts.split_whitespace().map(str::to_owned);
             self.unit_facts.entry(words.next().unwrap_or_default()).or_default().extend(words);
         } else if let Some((key, value)) = line::setting(text) {
+            // What a running benchmark prints is no setting, however much it looks like one.
+            if self.pending.is_some() && !["goos", "goarch", "pkg", "cpu"].contains(&key) {
+                return;
+            }
             self.place = None;
             if key == "pkg" {
                 self.package = value.to_owned();
@@ -167,4 +180,13 @@ impl Log {
         }
         index
     }
+}
+
+/// Whether `unit` is only the start of one that this log or `go test` uses.
+fn is_stump(unit: &[u8], known: &OrderedSet<Box<[u8]>>) -> bool {
+    known
+        .iter()
+        .map(|known| &**known)
+        .chain(STANDARD_UNITS)
+        .any(|whole| whole != unit && whole.starts_with(unit))
 }

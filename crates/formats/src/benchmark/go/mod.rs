@@ -25,8 +25,11 @@ pub(super) static FORMAT: Format = Format {
 };
 
 fn recognises(head: &[u8]) -> bool {
-    memchr::memmem::find(head, b"Benchmark").is_some()
-        && (events::are_in(head) || head_lines(head).any(|text| line::is_telling(text.as_bytes())))
+    let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
+    let has_header = has("goos: ");
+    has("Benchmark")
+        && (events::are_in(head)
+            || head_lines(head).any(|text| line::is_telling(text.as_bytes(), has_header)))
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {

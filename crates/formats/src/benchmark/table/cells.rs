@@ -18,7 +18,9 @@ pub(super) fn split_heading(heading: &str) -> (&str, &str) {
     // `time_min` is a minimum more often than minutes.
     let is_unit = |word| word != "min" && units::nanoseconds(word).or_else(|| units::bytes(word)).is_some();
     let suffixed = || heading.rsplit_once(['_', ' ']).filter(|(_, word)| is_unit(word));
-    bracketed.or_else(suffixed).map_or((heading, ""), |(name, unit)| (name.trim(), unit))
+    bracketed
+        .or_else(suffixed)
+        .map_or((heading, if is_unit(heading) { heading } else { "" }), |(name, unit)| (name.trim(), unit))
 }
 
 /// The decimal mark under which `cells`, each with its line, are numbers.

@@ -3,7 +3,11 @@
 use whyslow_model::{Better, Error, Result};
 
 /// The headers that need no `--csv-columns`: (columns that must be there, what to read).
-const KNOWN: [(&[&str], &str); 2] = [
+const KNOWN: [(&[&str], &str); 3] = [
+    (
+        &["command", "time_wall_clock_mean"],
+        "name=command,value=time_wall_clock_mean,stddev=time_wall_clock_stddev,unit=time_wall_clock_unit,metric=time",
+    ),
     (
         &["command", "mean", "stddev", "median", "user", "system"],
         "name=command,value=mean,stddev=stddev,unit=s,metric=time",
@@ -49,7 +53,7 @@ impl Layout {
         let tool = KNOWN.iter().position(|(columns, _)| columns.iter().all(has));
         let request = tool.map(|tool| KNOWN[tool].1.to_owned()).or_else(long)?;
         let mut layout = Request::parse(&request).ok()?.resolve(header).ok()?;
-        layout.are_alternatives = tool == Some(0);
+        layout.are_alternatives = tool.is_some() && has(&"command");
         for (column, heading) in header.iter().enumerate() {
             let name = PARAMETER_PREFIXES.iter().find_map(|prefix| heading.strip_prefix(prefix));
             layout.parameters.extend(name.map(|name| (name.to_owned(), column)));
@@ -144,6 +148,11 @@ impl Request {
                 Role::Name => layout.names.push(column?),
                 Role::Parameter => layout.parameters.push((text.clone(), column?)),
                 Role::Value => layout.values.push(column?),
+                // A column of values may well be headed by their unit or their metric.
+                Role::Metric | Role::Unit if self.0.contains(&(Role::Value, text.clone())) => {
+                    let word = Some(Field::Fixed(text.clone()));
+                    if *role == Role::Unit { layout.unit = word } else { layout.metric = word }
+                }
                 Role::Metric => layout.metric = field(),
                 Role::Unit => layout.unit = field(),
                 Role::Deviation => layout.deviation = Some(Field::Column(column?)),
