@@ -11,7 +11,7 @@ pub(crate) mod significance;
 pub(crate) mod tables;
 mod thresholds;
 
-use whyslow_model::{Error, OrderedSet, Report, Result, Run, Wants};
+use whyslow_model::{Error, OrderedSet, Report, Result, Run, Simulation, Wants};
 
 pub(crate) use change::{Change, Comparison, Verdict};
 pub use criteria::{Correction, Criteria};
@@ -19,6 +19,7 @@ pub(crate) use gate::apply_gate;
 pub use thresholds::Thresholds;
 
 use crate::selection::Filter;
+use crate::simulation::SimulationCompare;
 use crate::stats::{Results, unused_flag};
 use crate::{Analysis, Selection, Summarised};
 use calls::Costs;
@@ -46,6 +47,7 @@ pub struct CompareOptions {
 pub struct Compare {
     options: CompareOptions,
     filter: Filter,
+    simulations: SimulationCompare,
     /// The path of each input.
     inputs: Vec<String>,
 }
@@ -54,13 +56,15 @@ pub struct Compare {
 pub struct CompareSummary {
     results: Option<Results>,
     costs: Option<Costs>,
+    simulation: Option<Simulation>,
 }
 
 impl Compare {
     /// Checks the options. `inputs` holds the path of each input, or `-`.
     pub fn new(options: &CompareOptions, inputs: Vec<String>) -> Result<Self> {
         options.criteria.check()?;
-        Ok(Self { options: options.clone(), filter: options.selection.name_filter()?, inputs })
+        let simulations = SimulationCompare::new(options)?;
+        Ok(Self { options: options.clone(), filter: options.selection.name_filter()?, simulations, inputs })
     }
 
     /// Why no kind of data is found in every input.
@@ -88,17 +92,25 @@ impl Analysis for Compare {
     type Summary = CompareSummary;
 
     fn wants(&self) -> Wants {
-        self.options.selection.wants()
+        self.options.selection.wants().union(self.simulations.wants())
     }
 
     fn summarise(&self, run: &Run) -> Result<Option<CompareSummary>> {
+        if let simulation @ Some(_) = self.simulations.summarise(run)? {
+            return Ok(Some(CompareSummary { results: None, costs: None, simulation }));
+        }
         // The filter waits until the baseline is chosen and the sides are known to overlap.
         let results = Results::of(run, &Filter::default());
         let costs = if results.is_none() { Costs::of(run, &self.options.selection)? } else { None };
-        Ok(Some(CompareSummary { results, costs }))
+        Ok(Some(CompareSummary { results, costs, simulation: None }))
     }
 
     fn report(&self, mut runs: Vec<Summarised<CompareSummary>>, report: &mut Report) -> Result<()> {
+        let simulations: Vec<_> =
+            runs.iter_mut().filter_map(|run| run.pick(|each| each.simulation.take())).collect();
+        let Some(without_simulations) = input_without(&simulations, &self.inputs) else {
+            return self.simulations.report(simulations, report);
+        };
         let CompareOptions { baseline, admit_limited, pivot, derive, .. } = &self.options;
         let flags =
             [("--admit-limited", *admit_limited), ("--pivot", *pivot), ("--derive", !derive.is_empty())];
@@ -123,8 +135,11 @@ impl Analysis for Compare {
                 &self.filter,
                 report,
             )
-        } else {
+        } else if simulations.is_empty() {
             Err(self.mismatch(&results, &costs, report))
+        } else {
+            Err(Error::missing_data("it holds no simulator log, and another input does")
+                .in_file(without_simulations))
         }
     }
 }

@@ -6,7 +6,7 @@ pub(crate) mod rates;
 mod results;
 pub(crate) mod sample;
 
-use whyslow_model::{Diagnostic, Error, Report, Result, Run, Wants};
+use whyslow_model::{Diagnostic, Error, Report, Result, Run, Simulation, Wants};
 
 use benchmarks::Benchmarks;
 pub(crate) use benchmarks::hide_empty_columns;
@@ -14,6 +14,7 @@ pub(crate) use findings::{a_few, holds_alternatives};
 pub(crate) use results::{Results, metric_named};
 
 use crate::explain::Section;
+use crate::simulation::SimulationStats;
 use crate::{Analysis, Selection, Summarised};
 
 /// The options of `stats`.
@@ -34,11 +35,13 @@ pub struct StatsOptions {
 pub struct Stats {
     options: StatsOptions,
     benchmarks: Benchmarks,
+    simulations: SimulationStats,
 }
 
 /// What [`Stats`] keeps of a file.
 pub struct StatsSummary {
     results: Option<Results>,
+    simulation: Option<Simulation>,
 }
 
 impl Stats {
@@ -46,7 +49,7 @@ impl Stats {
     pub fn new(options: &StatsOptions) -> Result<Self> {
         let mut benchmarks = Benchmarks::new(&options.selection)?;
         (benchmarks.pivot, benchmarks.baseline) = (options.pivot, options.baseline.clone());
-        Ok(Self { options: options.clone(), benchmarks })
+        Ok(Self { options: options.clone(), benchmarks, simulations: SimulationStats::new(options)? })
     }
 }
 
@@ -54,17 +57,30 @@ impl Analysis for Stats {
     type Summary = StatsSummary;
 
     fn wants(&self) -> Wants {
-        self.options.selection.wants()
+        self.options.selection.wants().union(self.simulations.wants())
     }
 
     fn summarise(&self, run: &Run) -> Result<Option<StatsSummary>> {
-        Ok(Some(StatsSummary { results: self.benchmarks.summarise(run)? }))
+        let simulation = self.simulations.summarise(run)?;
+        Ok(Some(StatsSummary { results: self.benchmarks.summarise(run)?, simulation }))
     }
 
     fn report(&self, mut runs: Vec<Summarised<StatsSummary>>, report: &mut Report) -> Result<()> {
         let results: Vec<_> =
             runs.iter_mut().filter_map(|run| run.pick(|each| each.results.take())).collect();
-        if results.is_empty() {
+        let simulations: Vec<_> =
+            runs.into_iter().filter_map(|mut run| run.pick(|each| each.simulation.take())).collect();
+        if !simulations.is_empty() {
+            self.simulations.report(simulations, report)?;
+            // Beside simulations, these options speak of their counters and configurations.
+            let StatsOptions { selection, pivot, baseline, .. } = &self.options;
+            let is_narrowed = selection.metric.is_some() || *pivot || baseline.is_some();
+            return if results.is_empty() || is_narrowed {
+                Ok(())
+            } else {
+                self.benchmarks.report(results, report)
+            };
+        } else if results.is_empty() {
             return Err(Error::missing_data(
                 "the input holds no benchmark results or simulator statistics; `whyslow top` sums up a trace or a profile",
             ));
