@@ -1,5 +1,11 @@
 //! Logs of architecture simulators.
 
+mod champsim;
+mod gem5;
+mod gpu;
+mod reduce;
+mod scan;
+
 use crate::registry::Format;
 
-pub(crate) static FORMATS: &[&Format] = &[];
+pub(crate) static FORMATS: &[&Format] = &[&gpu::FORMAT, &gem5::FORMAT, &champsim::FORMAT];

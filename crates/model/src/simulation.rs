@@ -1,5 +1,0 @@
-//! What a simulator printed.
-
-/// What a simulator printed.
-#[derive(Debug, Default)]
-pub struct Simulation {}

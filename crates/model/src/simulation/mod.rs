@@ -1,0 +1,94 @@
+//! What an architecture simulator printed.
+
+mod cpu;
+mod gpu;
+
+use std::sync::Arc;
+
+pub use cpu::{CpuLog, Dump, SimulatedCache, SimulatedCpu};
+pub use gpu::{GpuCount, GpuCounts, GpuKernel, GpuLog, KernelName, StatisticsBlock};
+
+/// What a simulator printed of one run. Clones share the bulk of it.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    /// The settings of the simulated machine.
+    pub options: SimulatorOptions,
+    /// The figures that are always kept.
+    pub machine: Simulated,
+    /// Those of [`crate::Wants::metrics`] that the log prints.
+    pub counters: Vec<PrintedCounter>,
+    /// Why the run is not complete, as a clause: `it deadlocked in reduce(float*)`.
+    pub trouble: Option<String>,
+}
+
+/// The kind of machine that was simulated.
+#[derive(Clone, Debug)]
+pub enum Simulated {
+    /// A GPU, kernel by kernel.
+    Gpu(Arc<GpuLog>),
+    /// CPUs and their caches, dump by dump.
+    Cpus(Arc<CpuLog>),
+}
+
+impl Simulation {
+    /// The cycles of the whole run, or of as much as the log covers.
+    pub fn cycles(&self) -> Option<u64> {
+        match &self.machine {
+            Simulated::Gpu(log) => log.totals.get(GpuCount::Cycles),
+            Simulated::Cpus(log) => log.sum(Dump::cycles),
+        }
+    }
+
+    /// The instructions of the same stretch.
+    pub fn instructions(&self) -> Option<u64> {
+        match &self.machine {
+            Simulated::Gpu(log) => log.totals.get(GpuCount::Instructions),
+            Simulated::Cpus(log) => log.sum(|dump| dump.instructions),
+        }
+    }
+}
+
+/// A figure that the user asked for by the simulator's own name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PrintedCounter {
+    /// The name as it was asked for.
+    pub name: String,
+    /// Its value over the whole run.
+    pub total: Option<f64>,
+    /// Its value in each statistics block or dump.
+    pub parts: Vec<Option<f64>>,
+    /// Whether it counts something, so that its parts add up to its total.
+    pub adds_up: bool,
+}
+
+/// Options by name. A log has hundreds and few are looked at, so they are kept as one text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SimulatorOptions(Arc<str>);
+
+impl SimulatorOptions {
+    /// From lines that each hold a name, a tab and a value.
+    pub fn new(lines: &str) -> Self {
+        Self(lines.into())
+    }
+
+    /// Each name with its value, in the order of the log.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.lines().filter_map(|line| line.split_once('\t'))
+    }
+
+    /// The values of the options with these names.
+    pub fn values<const N: usize>(&self, names: [&str; N]) -> [Option<&str>; N] {
+        let mut values = [None; N];
+        for (name, value) in self.iter() {
+            if let Some(position) = names.iter().position(|wanted| *wanted == name) {
+                values[position] = Some(value);
+            }
+        }
+        values
+    }
+
+    /// Whether the log lists no options.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
