@@ -26,7 +26,8 @@ pub(super) static FORMAT: Format = Format {
 
 fn recognises(head: &[u8]) -> bool {
     has_line(head, BANNER, |line| line.ends_with("***"))
-        || (has_line(head, REGION, |line| line == REGION) && has_line(head, "cumulative IPC:", |line| line.starts_with("CPU")))
+        || (has_line(head, REGION, |line| line == REGION)
+            && has_line(head, "cumulative IPC:", |line| line.starts_with("CPU")))
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
@@ -47,7 +48,11 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
         }
     }
     runs.extend(log.map(|log| log.finish(context)));
-    if runs.is_empty() { Err(Error::malformed("it holds no banner or statistics of ChampSim")) } else { Ok(runs) }
+    if runs.is_empty() {
+        Err(Error::malformed("it holds no banner or statistics of ChampSim"))
+    } else {
+        Ok(runs)
+    }
 }
 
 #[derive(Default)]
@@ -90,7 +95,9 @@ impl Log {
         let has_last_level = |cpu| caches.keys().any(|(name, owner)| name.contains("LLC") && *owner == cpu);
         let (status, trouble) = match cpus.len().checked_sub(1) {
             _ if self.has_deadlocked => (Status::Deadlock, Some("it deadlocked")),
-            None => (Status::Incomplete, Some("the log ends before the statistics of the region of interest")),
+            None => {
+                (Status::Incomplete, Some("the log ends before the statistics of the region of interest"))
+            }
             Some(last) if !has_last_level(last) && !has_last_level(0) => {
                 (Status::Incomplete, Some("the log ends before the statistics of the last-level cache"))
             }
@@ -131,9 +138,15 @@ impl Region {
         let (cpu, rest) = line.strip_prefix("CPU ")?.split_once(' ')?;
         if rest.starts_with("cumulative IPC") {
             let (cycles, instructions) = (count_after(rest, "cycles:")?, count_after(rest, "instructions:"));
-            self.cpus.push(SimulatedCpu { name: format!("cpu{cpu}"), cycles, instructions, branch_mpki: None });
+            self.cpus.push(SimulatedCpu {
+                name: format!("cpu{cpu}"),
+                cycles,
+                instructions,
+                branch_mpki: None,
+            });
         } else if rest.starts_with("Branch Prediction") {
-            self.cpus.get_mut(cpu.parse::<usize>().ok()?)?.branch_mpki = number(after(rest.as_bytes(), "MPKI:")?);
+            self.cpus.get_mut(cpu.parse::<usize>().ok()?)?.branch_mpki =
+                number(after(rest.as_bytes(), "MPKI:")?);
         }
         Some(())
     }
@@ -167,7 +180,10 @@ impl Region {
         for field in line.split(':').skip(1) {
             let mut words = field.split_whitespace();
             let value = words.next().and_then(|value| number(value.as_bytes()));
-            for metric in metrics.iter().filter(|metric| metric.replace([' ', '.'], "_").eq_ignore_ascii_case(&key.join("_"))) {
+            for metric in metrics
+                .iter()
+                .filter(|metric| metric.replace([' ', '.'], "_").eq_ignore_ascii_case(&key.join("_")))
+            {
                 self.counters.entry(metric.clone()).or_default().extend(value);
             }
             // In the lines of CPUs and caches, the first two words say whose figures they are.

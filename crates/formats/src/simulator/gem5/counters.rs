@@ -7,7 +7,8 @@ use crate::simulator::scan::number;
 /// Counts that no reset touches.
 const NEVER_RESET: [&str; 6] = ["simInsts", "sim_insts", "simOps", "sim_ops", "finalTick", "final_tick"];
 /// Whole numbers that describe the machine or the host, and count nothing.
-const SETTINGS: [&str; 7] = ["simFreq", "sim_freq", "host", ".clock", ".voltage", "::min_value", "::max_value"];
+const SETTINGS: [&str; 7] =
+    ["simFreq", "sim_freq", "host", ".clock", ".voltage", "::min_value", "::max_value"];
 
 struct Followed {
     counter: PrintedCounter,
@@ -39,19 +40,22 @@ impl Counters {
             followed.is_seen = true;
             followed.in_dump = number(value);
             // gem5 prints ratios and means with decimals, and counts without.
-            followed.counter.adds_up &= value.iter().all(u8::is_ascii_digit) || matches!(name, "simSeconds" | "sim_seconds");
+            followed.counter.adds_up &=
+                value.iter().all(u8::is_ascii_digit) || matches!(name, "simSeconds" | "sim_seconds");
         }
     }
 
     /// Ends a dump, which either `continues` the one before or follows a reset.
     pub fn close(&mut self, continues: bool) {
         for Followed { counter, in_dump, before, .. } in &mut self.0 {
-            let is_cumulative = counter.adds_up && (continues || NEVER_RESET.contains(&counter.name.as_str()));
+            let is_cumulative =
+                counter.adds_up && (continues || NEVER_RESET.contains(&counter.name.as_str()));
             let part = in_dump.map(|now| if is_cumulative { now - *before } else { now });
             counter.total = match (counter.adds_up, counter.parts.is_empty()) {
                 (true, _) => counter.total.into_iter().chain(part).reduce(|sum, part| sum + part),
                 // A ratio covers the whole run only while there has been no reset.
-                (false, is_first) => part.filter(|_| is_first || (continues && counter.total.is_some()) || counter.total == part),
+                (false, is_first) => part
+                    .filter(|_| is_first || (continues && counter.total.is_some()) || counter.total == part),
             };
             counter.parts.push(part);
             *before = in_dump.unwrap_or(0.0);

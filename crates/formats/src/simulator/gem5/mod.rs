@@ -6,7 +6,9 @@ mod rows;
 use std::sync::{Arc, LazyLock};
 
 use regex::bytes::Regex;
-use whyslow_model::{CpuLog, Diagnostic, Error, Result, Run, Simulated, Simulation, SimulatorOptions, Status};
+use whyslow_model::{
+    CpuLog, Diagnostic, Error, Result, Run, Simulated, Simulation, SimulatorOptions, Status,
+};
 
 use self::counters::Counters;
 use self::rows::Rows;

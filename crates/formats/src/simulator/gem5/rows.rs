@@ -74,7 +74,8 @@ impl Rows {
             let earlier = continued.and_then(|before| before.0.get(name)).unwrap_or(&0);
             self.0.get(name)?.checked_sub(*earlier)
         };
-        let cpus: Vec<_> = self.0.keys().filter_map(|name| cpu(name.strip_suffix(".numCycles")?, rise)).collect();
+        let cpus: Vec<_> =
+            self.0.keys().filter_map(|name| cpu(name.strip_suffix(".numCycles")?, rise)).collect();
         let mut caches: Vec<_> = self.0.keys().filter_map(|name| cache(name, rise)).collect();
         assign_caches(&mut caches, &cpus);
 
@@ -110,7 +111,8 @@ fn cpu(path: &str, rise: impl Fn(&str) -> Option<u64>) -> Option<SimulatedCpu> {
 }
 
 fn cache(name: &str, rise: impl Fn(&str) -> Option<u64>) -> Option<SimulatedCache> {
-    let (path, misses) = CACHES.iter().find_map(|(accesses, misses)| Some((name.strip_suffix(accesses)?, misses)))?;
+    let (path, misses) =
+        CACHES.iter().find_map(|(accesses, misses)| Some((name.strip_suffix(accesses)?, misses)))?;
     Some(SimulatedCache {
         name: path.to_owned(),
         accesses: rise(name).filter(|&accesses| accesses > 0)?,
@@ -121,7 +123,8 @@ fn cache(name: &str, rise: impl Fn(&str) -> Option<u64>) -> Option<SimulatedCach
 
 /// A cache is private if it lies below a CPU, or is a first-level one that is numbered as the CPUs are.
 fn assign_caches(caches: &mut [SimulatedCache], cpus: &[SimulatedCpu]) {
-    let working = || cpus.iter().enumerate().filter(|(_, cpu)| cpu.instructions.is_some_and(|count| count > 0));
+    let working =
+        || cpus.iter().enumerate().filter(|(_, cpu)| cpu.instructions.is_some_and(|count| count > 0));
     let by_name: OrderedMap<&str, usize> = working().map(|(position, cpu)| (&*cpu.name, position)).collect();
     let mut by_number: OrderedMap<u64, Option<usize>> = OrderedMap::default();
     for (position, cpu) in working() {
@@ -132,7 +135,8 @@ fn assign_caches(caches: &mut [SimulatedCache], cpus: &[SimulatedCpu]) {
         let parents = || cache.name.rmatch_indices('.').map(|(at, _)| &cache.name[..at]);
         let name = cache.name.to_lowercase();
         // After a switch of CPUs, the caches keep the names of those that were switched out.
-        let is_private = name.contains("l1") || name.contains("l0") || parents().any(|parent| all.contains(parent));
+        let is_private =
+            name.contains("l1") || name.contains("l0") || parents().any(|parent| all.contains(parent));
         let numbered = || *by_number.get(&last_number(&cache.name)).filter(|_| is_private)?;
         cache.cpu = parents().find_map(|parent| by_name.get(parent).copied()).or_else(numbered);
     }

@@ -89,7 +89,8 @@ impl OpenBlock {
 
     fn take_cache(&mut self, counts: [GpuCount; 4], rest: &[u8]) -> Option<()> {
         let keys: [&[u8]; 4] = [b"accesses", b"misses", b"pending_hits", b"reservation_fails"];
-        let (rest, count) = keys.iter().zip(counts).find_map(|(key, count)| Some((rest.strip_prefix(*key)?, count)))?;
+        let (rest, count) =
+            keys.iter().zip(counts).find_map(|(key, count)| Some((rest.strip_prefix(*key)?, count)))?;
         self.set(count, signed(assigned(rest)?));
         Some(())
     }

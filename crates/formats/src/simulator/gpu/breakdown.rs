@@ -8,8 +8,12 @@ use whyslow_model::{GpuCount, GpuCounts, Map};
 use super::odometer::Odometer;
 use crate::simulator::scan::{assigned, leading_count, signed, split};
 
-const COUNTS: [GpuCount; 4] =
-    [GpuCount::StreamL1Accesses, GpuCount::StreamL1Misses, GpuCount::StreamL2Accesses, GpuCount::StreamL2Misses];
+const COUNTS: [GpuCount; 4] = [
+    GpuCount::StreamL1Accesses,
+    GpuCount::StreamL1Misses,
+    GpuCount::StreamL2Accesses,
+    GpuCount::StreamL2Misses,
+];
 
 /// One line of a breakdown.
 pub(super) struct Entry<'a> {
@@ -63,7 +67,9 @@ impl StreamCaches {
     pub fn close(&mut self, stream: Option<u64>, counts: &mut GpuCounts) {
         let printed = std::mem::take(&mut self.in_block);
         let Some(stream) = stream else { return };
-        for ((odometer, now), count) in self.by_stream.entry(stream).or_default().iter_mut().zip(printed).zip(COUNTS) {
+        for ((odometer, now), count) in
+            self.by_stream.entry(stream).or_default().iter_mut().zip(printed).zip(COUNTS)
+        {
             // A stream that has not used a cache yet has no lines for it.
             let is_unused = now.is_none() && odometer.total == Some(0);
             counts.set(count, if is_unused { Some(0) } else { odometer.advance(now, false) });

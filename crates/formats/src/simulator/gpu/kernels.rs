@@ -66,7 +66,10 @@ impl Launches {
             Phrase::Push => {
                 let name = split(rest, "'").map_or(rest, |(name, _)| name);
                 let [grid, block] = ["gridDim", "blockDim"].map(|key| after(rest, key).and_then(triple));
-                self.launch(GpuKernel { stream: stream("to stream"), grid, block, ..kernel(names.get(name)) }, None);
+                self.launch(
+                    GpuKernel { stream: stream("to stream"), grid, block, ..kernel(names.get(name)) },
+                    None,
+                );
             }
             Phrase::TraceName => self.headers.push_back(kernel(names.get(assigned(rest)?))),
             Phrase::TraceGrid => self.headers.back_mut()?.grid = triple(rest),
@@ -80,7 +83,8 @@ impl Launches {
             Phrase::TraceLaunch => {
                 let (name, uid) = split(rest.strip_prefix(b"name:")?, " uid:")?;
                 let (name, stream) = (names.get(name.trim_ascii()), stream("stream_id:"));
-                let is_same = |header: &GpuKernel| header.name == name && (stream.is_none() || header.stream == stream);
+                let is_same =
+                    |header: &GpuKernel| header.name == name && (stream.is_none() || header.stream == stream);
                 let header = self.headers.iter().take(MOST_SEARCHED).position(is_same);
                 let header = header.and_then(|position| self.headers.remove(position));
                 self.launch(header.unwrap_or(GpuKernel { stream, ..kernel(name) }), count(uid));
@@ -104,7 +108,9 @@ impl Launches {
         // The name of a trace may hold spaces.
         let is_spaced = uids.len() == 1 && !listed.starts_with(b"_Z") && listed.ends_with(b")");
         let mut symbols = if is_spaced { vec![&listed[..]] } else { words(&listed).collect() }.into_iter();
-        uids.into_iter().map(|uid| self.find(uid, symbols.next().map(|symbol| names.get(symbol)), names)).collect()
+        uids.into_iter()
+            .map(|uid| self.find(uid, symbols.next().map(|symbol| names.get(symbol)), names))
+            .collect()
     }
 
     fn find(&mut self, uid: u64, name: Option<Arc<KernelName>>, names: &mut Names) -> usize {

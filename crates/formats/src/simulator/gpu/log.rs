@@ -84,7 +84,8 @@ impl Log {
         use Phrase::*;
         match phrase {
             Banner => {
-                self.version = Some(String::from_utf8_lossy(words(rest).next().unwrap_or_default()).into_owned());
+                self.version =
+                    Some(String::from_utf8_lossy(words(rest).next().unwrap_or_default()).into_owned());
                 self.options.begin();
             }
             Options => self.options.begin(),
@@ -94,7 +95,9 @@ impl Log {
             // ctaid=(12,1,0) tid=(15,7,0)
             Sample => {
                 let (block, thread) = (triple(rest)?, triple(after(rest, "tid=")?)?);
-                for (most, seen) in [(&mut self.gpu.max_block_index, block), (&mut self.gpu.max_thread_index, thread)] {
+                for (most, seen) in
+                    [(&mut self.gpu.max_block_index, block), (&mut self.gpu.max_thread_index, thread)]
+                {
                     *most = Some(std::array::from_fn(|axis| seen[axis].max(most.unwrap_or_default()[axis])));
                 }
             }
@@ -104,7 +107,8 @@ impl Log {
             }
             CtaLimit => {
                 let limit = u32::try_from(count(assigned(rest)?)?).ok()?;
-                let cause = String::from_utf8_lossy(after(rest, "limited by:").unwrap_or_default().trim_ascii());
+                let cause =
+                    String::from_utf8_lossy(after(rest, "limited by:").unwrap_or_default().trim_ascii());
                 self.gpu.max_cta_limit = self.gpu.max_cta_limit.max(Some(limit));
                 self.cta_limit = Some((limit, cause.into()));
             }
@@ -154,7 +158,10 @@ impl Log {
     fn close_block(&mut self, is_cut: bool) {
         let Some(mut open) = self.open.take() else { return };
         if is_cut && !(open.has(GpuCount::Cycles) && open.has(GpuCount::Instructions)) {
-            open.block.kernels.iter().for_each(|&kernel| self.launches.kernels[kernel].has_statistics = false);
+            open.block
+                .kernels
+                .iter()
+                .for_each(|&kernel| self.launches.kernels[kernel].has_statistics = false);
             return;
         }
         self.gpu.totals = self.accumulated.advance(&mut open);
@@ -170,26 +177,38 @@ impl Log {
         self.gpu.blocks.push(open.block);
     }
 
+    fn prints_exit(&self) -> bool {
+        self.version.as_ref().is_some_and(|version| !version.starts_with(['2', '3']))
+    }
+
     /// Whether the log stops inside its last block. Excerpts, which have no options, lack lines anyway.
     fn is_cut_in_block(&self, options: &SimulatorOptions) -> bool {
-        let Some(open) = self.open.as_ref().filter(|open| !open.has_ended && !self.has_exited) else { return false };
-        let had_l2 = self.gpu.totals.get(GpuCount::L2Misses).is_some();
-        !options.is_empty()
+        let Some(open) = self.open.as_ref().filter(|open| !open.has_ended && !self.has_exited) else {
+            return false;
+        };
+        let has_l2 = self.gpu.totals.get(GpuCount::L2Misses).is_some()
+            || options.values(["-gpgpu_cache:dl2"])[0].is_some_and(|l2| l2 != "none");
+        // Version 3 does not always print a block's last line.
+        (self.prints_exit() && !options.is_empty())
             || !open.has(GpuCount::Instructions)
-            || (!open.has(GpuCount::L2Misses) && (had_l2 || self.ends_within_line))
+            || (!open.has(GpuCount::L2Misses) && (has_l2 || self.ends_within_line))
     }
 
     fn outcome(&self, is_cut_in_block: bool) -> (Status, Option<String>) {
         let unlaunched = self.launches.headers.iter().filter(|_| !self.has_exited);
-        let unfinished: Vec<_> = self.launches.kernels.iter().filter(|kernel| !kernel.has_statistics).chain(unlaunched).collect();
+        let unfinished: Vec<_> =
+            self.launches.kernels.iter().filter(|kernel| !kernel.has_statistics).chain(unlaunched).collect();
         let place = match &unfinished[..] {
             [] => String::new(),
             [only] => format!(" in {}", only.name.demangled),
-            [first, more @ ..] => format!(" in {} and {}", first.name.demangled, counted(more.len(), "other kernel")),
+            [first, more @ ..] => {
+                format!(" in {} and {}", first.name.demangled, counted(more.len(), "other kernel"))
+            }
         };
         let (status, trouble) = if let Some(cycles) = self.deadlock {
             let when = cycles.map_or(String::new(), |(last, since)| {
-                let [last, noticed] = [last, last.saturating_add(since)].map(|cycle| Unit::Count.show(cycle as f64));
+                let [last, noticed] =
+                    [last, last.saturating_add(since)].map(|cycle| Unit::Count.show(cycle as f64));
                 format!(": no instruction finished between the kernel's cycles {last} and {noticed}")
             });
             (Status::Deadlock, format!("it deadlocked{place}{when}"))
@@ -215,12 +234,17 @@ impl Log {
         let (status, trouble) = self.outcome(is_cut_in_block);
 
         let mut warn = |code, message: &str| context.report(Diagnostic::warning(code, message).at_line(line));
-        let prints_exit = self.version.as_ref().is_some_and(|version| !version.starts_with(['2', '3']));
+
         match (status, &trouble) {
-            (Status::Complete, _) if prints_exit && !self.has_exited => {
-                warn("no_exit_marker", "the log lacks 'exit detected', so the run may have been killed between kernels");
+            (Status::Complete, _) if self.prints_exit() && !self.has_exited => {
+                warn(
+                    "no_exit_marker",
+                    "the log lacks 'exit detected', so the run may have been killed between kernels",
+                );
             }
-            (Status::LimitReached, Some(trouble)) => warn(status.name(), &format!("{trouble}, so its last kernel is partial")),
+            (Status::LimitReached, Some(trouble)) => {
+                warn(status.name(), &format!("{trouble}, so its last kernel is partial"))
+            }
             (Status::NoKernels, Some(trouble)) => warn(status.name(), trouble),
             (_, Some(trouble)) => {
                 let code = if status == Status::Incomplete { CUT_SHORT } else { status.name() };
@@ -229,7 +253,10 @@ impl Log {
             _ => {}
         }
         if self.accumulated.has_fallen() {
-            warn("totals_fell", "the totals fall from one block to the next, as if several logs were mixed; they are those of the last");
+            warn(
+                "totals_fell",
+                "the totals fall from one block to the next, as if several logs were mixed; they are those of the last",
+            );
         }
 
         let names = [
@@ -240,9 +267,12 @@ impl Log {
             "-gpgpu_max_insn",
             "-gpgpu_clock_domains",
         ];
-        let [clusters, cores, schedulers, latency, limit, megahertz] = options.values(names).map(|value| value.map(str::as_bytes));
+        let [clusters, cores, schedulers, latency, limit, megahertz] =
+            options.values(names).map(|value| value.map(str::as_bytes));
         let mut gpu = GpuLog { kernels: self.launches.kernels, ..self.gpu };
-        gpu.schedulers = [clusters, cores, schedulers].into_iter().try_fold(1_u64, |product, value| product.checked_mul(count(value?)?));
+        gpu.schedulers = [clusters, cores, schedulers]
+            .into_iter()
+            .try_fold(1_u64, |product, value| product.checked_mul(count(value?)?));
         gpu.launch_latency = latency.and_then(count);
         gpu.instruction_limit = limit.and_then(count).filter(|&limit| limit > 0);
         gpu.kernels.shrink_to_fit();
@@ -250,7 +280,11 @@ impl Log {
         let hertz = megahertz.and_then(number).map(|megahertz| megahertz * 1e6);
 
         let machine = Simulated::Gpu(Arc::new(gpu));
-        let mut run = into_run(Simulation { options, machine, counters: self.printed.finish(), trouble }, status, hertz);
+        let mut run = into_run(
+            Simulation { options, machine, counters: self.printed.finish(), trouble },
+            status,
+            hertz,
+        );
         run.info.attributes.extend(self.version.map(|version| ("version".to_owned(), version)));
         run
     }

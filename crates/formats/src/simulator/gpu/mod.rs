@@ -30,7 +30,8 @@ pub(super) static FORMAT: Format = Format {
 
 fn recognises(head: &[u8]) -> bool {
     let has_count = |key: &str| {
-        let value = |line: &str| line.strip_prefix(key)?.trim_start().strip_prefix('=')?.trim().chars().next();
+        let value =
+            |line: &str| line.strip_prefix(key)?.trim_start().strip_prefix('=')?.trim().chars().next();
         has_line(head, key, |line| value(line).is_some_and(|first| first.is_ascii_digit()))
     };
     has_line(head, "*** GPGPU-Sim Simulator Version ", |line| line.ends_with("***"))
@@ -57,7 +58,8 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
             if phrase.is_a_message() && after(bytes, "GPGPU-Sim").is_none() {
                 continue;
             } else if phrase == Phrase::Banner && log.has_begun() {
-                let run = std::mem::replace(&mut log, Log::new(&metrics)).finish(runs.last(), number, context);
+                let run =
+                    std::mem::replace(&mut log, Log::new(&metrics)).finish(runs.last(), number, context);
                 runs.push(run);
             }
             // A number at the very end of a file may have lost digits.

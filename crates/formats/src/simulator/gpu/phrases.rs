@@ -114,7 +114,8 @@ impl Needles {
 
     fn build(keys: &[&str]) -> Result<Self> {
         let with = |breakdown: &str| {
-            let phrases = PHRASES.iter().map(|(text, _)| *text).chain([breakdown]).chain(keys.iter().copied());
+            let phrases =
+                PHRASES.iter().map(|(text, _)| *text).chain([breakdown]).chain(keys.iter().copied());
             Regex::new(&phrases.map(regex::escape).collect::<Vec<_>>().join("|"))
                 .map_err(|_| Error::usage("--metric and --derive name too many counters"))
         };
@@ -166,4 +167,3 @@ pub(super) fn in_line(line: &[u8]) -> impl Iterator<Item = (Phrase, &[u8])> {
         None
     })
 }
-

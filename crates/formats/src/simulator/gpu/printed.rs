@@ -53,7 +53,9 @@ impl Printed {
         for name in names.iter().filter(|name| !name.is_empty()) {
             let rule = printed.rule(name);
             let adds_up = matches!(rule, Rule::Count(_));
-            printed.counters.push((rule, PrintedCounter { name: name.clone(), total: None, parts: Vec::new(), adds_up }));
+            printed
+                .counters
+                .push((rule, PrintedCounter { name: name.clone(), total: None, parts: Vec::new(), adds_up }));
         }
         printed
     }
@@ -62,13 +64,16 @@ impl Printed {
         if let Some((block, run)) = PAIRS.iter().find(|(block, run)| name == *block || name == *run) {
             return Rule::AsPrinted(self.key(block), self.key(run));
         } else if let Some(cache) = name.strip_suffix("_total_cache_miss_rate") {
-            let [misses, accesses] = ["misses", "accesses"].map(|count| format!("{cache}_total_cache_{count}"));
+            let [misses, accesses] =
+                ["misses", "accesses"].map(|count| format!("{cache}_total_cache_{count}"));
             return Rule::Quotient(self.key(&misses), self.key(&accesses));
         }
         match name {
             "gpu_sim_cycle" => Rule::Count(self.key("gpu_tot_sim_cycle")),
             "gpu_sim_insn" => Rule::Count(self.key("gpu_tot_sim_insn")),
-            "gpu_ipc" | "gpu_tot_ipc" => Rule::Quotient(self.key("gpu_tot_sim_insn"), self.key("gpu_tot_sim_cycle")),
+            "gpu_ipc" | "gpu_tot_ipc" => {
+                Rule::Quotient(self.key("gpu_tot_sim_insn"), self.key("gpu_tot_sim_cycle"))
+            }
             "bw_util" | "bwutil" => Rule::Quotient(self.key("bw_util"), self.key("n_cmd")),
             "dram_eff" => Rule::Quotient(self.key("bw_util"), self.key("n_activity")),
             _ if accumulates(name) => Rule::Count(self.key(name)),
@@ -79,7 +84,15 @@ impl Printed {
     fn key(&mut self, text: &str) -> usize {
         self.keys.iter().position(|key| key.text == text).unwrap_or_else(|| {
             let (text, odometers) = (text.to_owned(), Map::default());
-            self.keys.push(Key { text, is_seen: false, reading: None, channel: 0, odometers, last: None, rise: None });
+            self.keys.push(Key {
+                text,
+                is_seen: false,
+                reading: None,
+                channel: 0,
+                odometers,
+                last: None,
+                rise: None,
+            });
             self.keys.len() - 1
         })
     }
@@ -95,7 +108,9 @@ impl Printed {
             key.is_seen = true;
             key.reading = match key.reading {
                 None => Some((value, 1)),
-                Some((sum, channels)) if key.channel > 0 && channel > key.channel => Some((sum + value, channels + 1)),
+                Some((sum, channels)) if key.channel > 0 && channel > key.channel => {
+                    Some((sum + value, channels + 1))
+                }
                 first => first,
             };
             key.channel = channel;
@@ -110,7 +125,9 @@ impl Printed {
             let sum = reading.map(|(sum, _)| sum).or((is_breakdown && !is_cut).then_some(0.0));
             let odometer = key.odometers.entry(stream.filter(|_| is_breakdown)).or_default();
             let before = odometer.total.unwrap_or(0) as i64;
-            let now = sum.map(|sum| sum.round() as i64).map(|now| if key.text == "bw_util" { now.max(before) } else { now });
+            let now = sum
+                .map(|sum| sum.round() as i64)
+                .map(|now| if key.text == "bw_util" { now.max(before) } else { now });
             key.rise = odometer.advance(now, is_narrow(&key.text)).map(|rise| rise as f64);
             key.last = reading.map(|(sum, channels)| sum / f64::from(channels));
             key.is_seen |= is_breakdown;
@@ -120,10 +137,14 @@ impl Printed {
             let total = |key: usize| -> Option<f64> {
                 self.keys[key].odometers.values().map(|odometer| Some(odometer.total? as f64)).sum()
             };
-            let over = |top: Option<f64>, bottom: Option<f64>| Some(top? / bottom?).filter(|ratio| ratio.is_finite());
+            let over = |top: Option<f64>, bottom: Option<f64>| {
+                Some(top? / bottom?).filter(|ratio| ratio.is_finite())
+            };
             let (part, total) = match *rule {
                 Rule::Count(key) => (rise(key), total(key)),
-                Rule::Quotient(top, bottom) => (over(rise(top), rise(bottom)), over(total(top), total(bottom))),
+                Rule::Quotient(top, bottom) => {
+                    (over(rise(top), rise(bottom)), over(total(top), total(bottom)))
+                }
                 Rule::AsPrinted(block, run) => (self.keys[block].last, self.keys[run].last),
             };
             counter.parts.push(part);
@@ -133,7 +154,9 @@ impl Printed {
 
     /// Those that the log prints.
     pub fn finish(self) -> Vec<PrintedCounter> {
-        let is_seen = |&(Rule::Count(key) | Rule::Quotient(key, _) | Rule::AsPrinted(key, _)): &Rule| self.keys[key].is_seen;
+        let is_seen = |&(Rule::Count(key) | Rule::Quotient(key, _) | Rule::AsPrinted(key, _)): &Rule| {
+            self.keys[key].is_seen
+        };
         self.counters.into_iter().filter(|(rule, _)| is_seen(rule)).map(|(_, counter)| counter).collect()
     }
 }
@@ -148,7 +171,9 @@ impl Key {
         }
         let is_word = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'_';
         let value = memchr::memmem::find_iter(line, &self.text).find_map(|at| {
-            let [b'=' | b':', value @ ..] = line[at + self.text.len()..].trim_ascii_start() else { return None };
+            let [b'=' | b':', value @ ..] = line[at + self.text.len()..].trim_ascii_start() else {
+                return None;
+            };
             line[..at].last().is_none_or(|byte| !is_word(byte)).then_some(value)
         })?;
         match self.text.as_str() {
@@ -163,18 +188,27 @@ impl Key {
 
 fn is_breakdown(key: &str) -> bool {
     key.split_once("_breakdown[").is_some_and(|(cache, kind)| {
-        ["Total_core_cache_stats", "Total_core_cache_fail_stats", "L2_cache_stats", "L2_cache_stats_fail"].contains(&cache)
+        ["Total_core_cache_stats", "Total_core_cache_fail_stats", "L2_cache_stats", "L2_cache_stats_fail"]
+            .contains(&cache)
             && kind.contains("][")
     })
 }
 
 fn is_narrow(key: &str) -> bool {
-    let is_slots = key == "Stall" || key.strip_prefix('W').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()));
+    let is_slots = key == "Stall"
+        || key.strip_prefix('W').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()));
     is_slots || ["gpgpu_n_", "gpgpu_stall_", "gpu_stall_"].iter().any(|start| key.starts_with(start))
 }
 
 fn accumulates(key: &str) -> bool {
-    let starts = ["gpu_tot_sim_", "gpu_tot_issued_cta", "gpu_reg_bank_conflict", "total dram ", "icnt_total_pkts", "traffic_breakdown_"];
+    let starts = [
+        "gpu_tot_sim_",
+        "gpu_tot_issued_cta",
+        "gpu_reg_bank_conflict",
+        "total dram ",
+        "icnt_total_pkts",
+        "traffic_breakdown_",
+    ];
     is_narrow(key)
         || is_breakdown(key)
         || key == SIMULATION_TIME
