@@ -123,6 +123,14 @@ impl Change {
         format!("{} to {}", show(self.base), show(self.new))
     }
 
+    /// `95% interval +4.1% to +6.0%`, unless the change is exact or has no upper bound.
+    pub fn interval_text(&self) -> Option<String> {
+        let (low, high) = self
+            .interval
+            .filter(|(low, high)| low < high && high.is_finite() && self.p_adjusted.is_some())?;
+        Some(format!("95% interval {} to {}", signed_percent(low), signed_percent(high)))
+    }
+
     /// `Parse (time +5.2%)`, or with the note where there is no change to give.
     pub fn brief(&self) -> String {
         let name = short_name(&self.name);

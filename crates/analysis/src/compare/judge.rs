@@ -90,18 +90,12 @@ fn test(change: &mut Change, sides: [&Observed; 2], rule: Rule, alpha: f64, leve
         }
     }
     // Three runs say too little of a distribution's shape to trust a test that assumes one.
-    let can_show = change.n_base.zip(change.n_new).is_some_and(|(n, m)| smallest_p(n, m) <= alpha);
-    change.has_too_few_runs = !can_show || change.p.is_none();
-    if !change.has_too_few_runs {
-        return tests;
+    let [n, m] = [change.n_base, change.n_new].map(|runs| runs.unwrap_or_else(|| least_runs(alpha)));
+    change.has_too_few_runs = smallest_p(n, m) > alpha || change.p.is_none();
+    if sides.iter().any(|side| matches!(side, Observed::Summary { deviation: None, .. })) {
+        change.note = Some("only a mean was kept".to_owned());
     }
-    let lacks = |side: &&Observed| {
-        matches!(side, Observed::Summary { n: None, .. } | Observed::Summary { deviation: None, .. })
-    };
-    if sides.iter().any(lacks) {
-        change.note = Some("a mean without its spread or count".to_owned());
-    }
-    Tests::default()
+    if change.has_too_few_runs { Tests::default() } else { tests }
 }
 
 /// The range of the change between any base run and any new run, if all of it lies inside the floor

@@ -16,6 +16,7 @@ use tables::Stepped;
 
 use crate::compare::logs::findings::{findings, headline};
 use crate::compare::logs::matching::{comparison, explain_absence};
+use crate::compare::logs::naming::{Naming, files};
 use crate::compare::logs::side::{Key, Metrics, Side, combine};
 use crate::compare::significance::adjust;
 use crate::compare::tables::changes_table;
@@ -150,8 +151,7 @@ impl History {
 
 /// The one value that stands for a commit.
 fn value<'a>(side: &Side<'a>, key: &Key<'a>) -> Option<f64> {
-    let files = Some(side.measured(key)).filter(|_| !side.failures.contains_key(&key.0))?;
-    side.centre.of(&*combine(&files, true, side.centre)?)
+    side.centre.of(&*combine(&side.measured(key), true, side.centre)?)
 }
 
 /// The tracks of each metric, or of the one called `metric`.
@@ -193,8 +193,13 @@ impl Analysis for History {
         }
         let (commits, source) = order::commits(&runs, order, report)?;
         let mut metrics = Metrics::default();
-        let sides: Vec<_> =
-            commits.iter().map(|commit| Side::new(&commit.label, &commit.files(), &mut metrics)).collect();
+        let files: Vec<_> = commits.iter().map(|commit| files(commit.runs.iter().copied())).collect();
+        let naming = Naming::new(&files);
+        let sides: Vec<_> = commits
+            .iter()
+            .zip(&files)
+            .map(|(commit, files)| Side::new(&commit.label, files, &naming, &mut metrics))
+            .collect();
         let metric = selection.metric.as_ref().map(|name| metric_named(name, metrics.iter())).transpose()?;
         let mut families = tracks(&sides, &metrics, metric.as_deref());
         families.iter_mut().zip(metrics.iter()).for_each(|(tracks, metric)| self.find_steps(tracks, metric));
@@ -223,7 +228,9 @@ impl Analysis for History {
             .flat_map(|commit| &commit.runs)
             .flat_map(|run| &run.subject.paths)
             .collect();
-        let show = |name: &str| runs[0].subject.next_on(&recent, "stats", &["--filter", &pattern_for(name)]);
+        let show = |name: &str| {
+            runs[0].subject.next_on(&recent, "stats", &["--filter", &pattern_for(naming.plain(name))])
+        };
         let is_sure = |kind| ["failed", "regression", "improvement", "removed"].contains(&kind);
         let sure = findings(&newest, criteria, &show).into_iter().filter(|finding| is_sure(finding.kind));
         report.findings.extend(sure.map(|finding| finding.in_run(&newest.new)));

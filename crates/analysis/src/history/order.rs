@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use whyslow_model::{Diagnostic, Error, Map, OrderedMap, OrderedSet, Report, Result, RunInfo, counted};
+use whyslow_model::{Diagnostic, Error, Map, OrderedMap, OrderedSet, Report, Result, counted};
 
 use super::numbering::numbers;
 use crate::Summarised;
@@ -40,10 +40,6 @@ pub(super) struct Commit<'a> {
 }
 
 impl<'a> Commit<'a> {
-    pub fn files(&self) -> Vec<(&'a RunInfo, &'a Results)> {
-        self.runs.iter().flat_map(|run| &run.parts).map(|part| (&part.info, &part.summary)).collect()
-    }
-
     pub fn attribute(&self, key: &str) -> Option<&'a str> {
         self.runs.iter().find_map(|run| run.subject.info.attributes.get(key)).map(String::as_str)
     }

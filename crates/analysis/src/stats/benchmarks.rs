@@ -95,7 +95,10 @@ fn row(run: &Cell, entry: &Entry, results: &Results) -> Vec<Cell> {
     };
     let (status, note) = match &entry.observed {
         Observed::Samples(_) => ("measured", None),
-        Observed::Summary { .. } => ("measured", Some("a mean: no samples were kept".to_owned())),
+        Observed::Summary { n: None, deviation: Some(_), .. } => {
+            ("measured", Some("a mean, and a bound on its error".to_owned()))
+        }
+        Observed::Summary { .. } => ("measured", Some("a mean; no samples were kept".to_owned())),
         Observed::Missing(reason) => ("missing", Some(reason.clone())),
         Observed::Failed(reason) => ("failed", Some(format!("failed: {reason}"))),
     };

@@ -68,10 +68,7 @@ impl Difference<'_> {
             _ if change.has_too_few_runs => format!("The {sample}s are too few to tell that from noise"),
             _ => format!("The {sample}s vary too much to be sure of that"),
         };
-        let interval = change.interval.filter(|(low, high)| low < high && high.is_finite());
-        let interval = interval.map(|(low, high)| {
-            format!(" (95% interval {} to {})", signed_percent(low), signed_percent(high))
-        });
+        let interval = change.interval_text().map(|interval| format!(" ({interval})"));
         let mean_duration = |side: &Runs| {
             let sum: Option<f64> = side.runs.iter().map(|run| run.duration).sum();
             Some(self.unit().show(sum.filter(|_| !self.basis.per_step)? / side.runs.len() as f64))

@@ -18,6 +18,9 @@ const MOST_DETAILED: usize = 3;
 /// Counters that are quoted beside a change.
 const MOST_COUNTERS: usize = 5;
 
+/// Words in the names of facts that differ between any two runs.
+const VOLATILE: [&str; 7] = ["date", "time", "commit", "branch", "executable", "load", "mhz"];
+
 /// One line: how many benchmarks got which verdict in the main metric, and their geometric mean.
 pub(crate) fn headline(comparison: &Comparison) -> String {
     let main =
@@ -69,10 +72,12 @@ pub(crate) fn findings(
     findings.extend(listing("failed", &with(Verdict::Failed), "failed", "").map(Finding::urgent));
     for (verdict, kind) in [(Verdict::Worse, "regression"), (Verdict::Better, "improvement")] {
         let rows = with(verdict);
+        let got = format!("got {}", verdict.name());
         let (detailed, rest) = rows.split_at(rows.len().min(MOST_DETAILED));
-        findings
-            .extend(detailed.iter().map(|change| moved(kind, change, comparison).next(show(&change.name))));
-        findings.extend(listing(kind, rest, &format!("also got {}", verdict.name()), ""));
+        findings.extend(
+            detailed.iter().map(|change| described(kind, &got, change, comparison).next(show(&change.name))),
+        );
+        findings.extend(listing(kind, rest, &format!("also {got}"), ""));
     }
     findings.extend(listing("removed", &with(Verdict::Removed), "vanished", ""));
     findings.extend(listing("added", &with(Verdict::Added), "had no figure in the base", ""));
@@ -107,22 +112,40 @@ fn runs_advice(rows: &[&Change]) -> String {
     format!(" About {} a side would settle {which}.", counted(typical, "more run"))
 }
 
-fn moved(kind: &'static str, change: &Change, comparison: &Comparison) -> Finding {
-    let mut message = format!(
-        "{} got {}: {} {}",
-        short_name(&change.name),
-        change.verdict.name(),
-        change.metric.name,
-        change.values()
-    );
+/// What one of the commands of a log comes to, beside the one that is the baseline.
+pub(super) fn rival(comparison: &Comparison) -> Finding {
+    let main = comparison.main_metric();
+    let Some(change) = comparison.changes.iter().find(|change| Some(&*change.metric.name) == main) else {
+        let row = &comparison.changes[0];
+        return Finding::new(
+            "failed",
+            format!("{} cannot be compared with {}.", row.brief(), short_name(&comparison.base)),
+        );
+    };
+    let [base, new] = [change.base, change.new].map(Option::unwrap_or_default);
+    let factor = Some((new / base).max(base / new)).filter(|factor| factor.is_finite() && *factor >= 1.5);
+    let times = factor.map_or(String::new(), |factor| format!("{factor:.2} times "));
+    let (kind, relation) = match change.verdict {
+        Verdict::Worse => ("regression", format!("is {times}worse than")),
+        Verdict::Better => ("improvement", format!("is {times}better than")),
+        Verdict::Unchanged => ("unchanged", "is as good as".to_owned()),
+        _ => ("cannot_tell", "cannot yet be told from".to_owned()),
+    };
+    let mut finding =
+        described(kind, &format!("{relation} {}", short_name(&comparison.base)), change, comparison);
+    finding.message += &runs_advice(&[change]);
+    finding
+}
+
+/// A row's figures and the counters beside them, after the benchmark's name and `what` it did.
+fn described(kind: &'static str, what: &str, change: &Change, comparison: &Comparison) -> Finding {
+    let mut message =
+        format!("{} {what}: {} {}", short_name(&change.name), change.metric.name, change.values());
     if let Some(relative) = change.relative() {
         message += &format!(", {}", signed_percent(relative));
     }
-    let interval = change.interval.filter(|(low, high)| low < high && high.is_finite());
-    let evidence = [
-        interval.map(|(low, high)| format!("{} to {}", signed_percent(low), signed_percent(high))),
-        (change.test == Some(WELCH)).then(|| "by Welch's test".to_owned()),
-    ];
+    let evidence =
+        [change.interval_text(), (change.test == Some(WELCH)).then(|| "by Welch's test".to_owned())];
     let evidence: Vec<_> = evidence.into_iter().flatten().collect();
     message += &if evidence.is_empty() { ".".to_owned() } else { format!(" ({}).", evidence.join(", ")) };
 
@@ -154,7 +177,9 @@ pub(super) fn context_differences(base: &Side<'_>, new: &Side<'_>) -> Option<Dia
         let values: BTreeSet<_> = side.infos.iter().filter_map(|info| info.attributes.get(key)).collect();
         values.first().filter(|_| values.len() == 1).map(|value| short_name(value))
     };
-    let is_expected = |key: &str| ["date", "commit", "time", "branch"].iter().any(|word| key.contains(word));
+    let is_expected = |key: &str| {
+        VOLATILE.iter().any(|word| key.to_lowercase().split(['-', '_', ' ']).any(|part| part == *word))
+    };
     let keys = base.infos.first()?.attributes.keys().filter(|key| !is_expected(key));
     let differences = keys.filter_map(|key| {
         let (before, after) = (steady(base, key)?, steady(new, key)?);

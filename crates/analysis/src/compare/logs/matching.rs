@@ -34,8 +34,7 @@ pub(super) fn compare<'a>(
     let mut lone = Vec::new();
     let only_new = new.rows.keys().filter(|key| !base.rows.contains_key(*key));
     for key in base.rows.keys().chain(only_new).filter(|key| keeps(key)) {
-        let files = [base, new]
-            .map(|side| if side.failures.contains_key(&key.0) { Vec::new() } else { side.measured(key) });
+        let files = [base, new].map(|side| side.measured(key));
         let by_file = files.iter().all(|files| files.len() > 1);
         let sides = files.each_ref().map(|files| combine(files, by_file, base.centre));
         // A mean is only ever set against another mean.
@@ -121,11 +120,11 @@ pub(crate) fn explain_absence<'a>(change: &mut Change, key: &Key<'a>, [base, new
     let in_base =
         failed_before.map(|reason| format!("failed: {reason}")).or(base.excuse(key).map(str::to_owned));
     (change.verdict, change.note) = match (change.base, change.new, fails) {
-        (_, _, Some(reason)) if failed_before.is_some() => {
+        (None, None, Some(reason)) if failed_before.is_some() => {
             change.is_advisory = true;
             (Verdict::Failed, Some(format!("{reason}; the base fails too")))
         }
-        (_, _, Some(reason)) => (Verdict::Failed, Some(reason.to_owned())),
+        (_, None, Some(reason)) => (Verdict::Failed, Some(reason.to_owned())),
         (Some(_), ..) => (Verdict::Removed, new.excuse(key).map(str::to_owned)),
         (_, Some(_), _) => (Verdict::Added, in_base.map(|reason| format!("base: {reason}"))),
         _ => (Verdict::CannotTell, new.excuse(key).map(str::to_owned).or(in_base)),

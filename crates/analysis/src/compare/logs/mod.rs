@@ -2,16 +2,18 @@
 
 pub(crate) mod findings;
 pub(crate) mod matching;
+pub(crate) mod naming;
 pub(crate) mod side;
 
-use whyslow_model::{Diagnostic, Error, Report, Result, RunInfo};
+use whyslow_model::{Diagnostic, Error, Report, Result};
 
 use matching::{Sampling, names};
+use naming::{Naming, files};
 use side::{Key, Metrics, Side};
 
 use super::change::Comparison;
 use super::judge::WELCH;
-use super::sides::{Group, Sides, nothing_in_common};
+use super::sides::{Sides, nothing_in_common};
 use super::tables::{changes_table, geomeans_table};
 use super::{CompareOptions, Verdict, apply_gate};
 use crate::names::pattern_for;
@@ -26,8 +28,14 @@ pub(super) fn report(
 ) -> Result<()> {
     let CompareOptions { selection, criteria, .. } = options;
     let mut metrics = Metrics::default();
-    let all: Vec<_> =
-        sides.groups.iter().map(|group| Side::new(&group.label, &files(group), &mut metrics)).collect();
+    let files: Vec<_> = sides.groups.iter().map(|group| files(&group.runs)).collect();
+    let naming = Naming::new(&files);
+    let all: Vec<_> = sides
+        .groups
+        .iter()
+        .zip(&files)
+        .map(|(group, files)| Side::new(&group.label, files, &naming, &mut metrics))
+        .collect();
     let rivals = if let [only] = &all[..] { rivals(only, options.baseline.as_deref())? } else { Vec::new() };
     let pairs: Vec<[&Side<'_>; 2]> = match &all[..] {
         [_] => rivals.iter().map(<[_; 2]>::each_ref).collect(),
@@ -45,20 +53,18 @@ pub(super) fn report(
         if comparison.changes.is_empty() {
             continue;
         }
-        report.overview.push(findings::headline(&comparison));
         report.diagnostics.extend(findings::context_differences(base, new));
         add_caveats(&comparison, sampling, rivals.is_empty(), report);
-        let show = |name: &str| {
-            // A name that was qualified by its configuration is plain in `stats`.
-            let variant = base
-                .infos
-                .iter()
-                .chain(&new.infos)
-                .find_map(|info| name.strip_suffix(&format!(" [{}]", info.label)));
-            sides.next("stats", &["--filter", &pattern_for(variant.unwrap_or(name))])
-        };
-        let found = findings::findings(&comparison, criteria, &show).into_iter();
-        report.findings.extend(found.map(|each| if all.len() > 2 { each.in_run(&new.label) } else { each }));
+        let show = |name: &str| sides.next("stats", &["--filter", &pattern_for(naming.plain(name))]);
+        if rivals.is_empty() {
+            report.overview.insert(comparisons.len(), findings::headline(&comparison));
+            let found = findings::findings(&comparison, criteria, &show).into_iter();
+            report
+                .findings
+                .extend(found.map(|each| if all.len() > 2 { each.in_run(&new.label) } else { each }));
+        } else if comparisons.len() < selection.top || selection.top == 0 {
+            report.findings.push(findings::rival(&comparison).next(show(&new.label)));
+        }
         comparisons.push(comparison);
     }
     if comparisons.is_empty() {
@@ -75,10 +81,6 @@ pub(super) fn report(
     let changes = if rivals.is_empty() { changes } else { changes.machine_only(&["run"]) };
     report.tables.extend([changes, geomeans_table(&comparisons)]);
     Ok(())
-}
-
-fn files(group: &Group<Results>) -> Vec<(&RunInfo, &Results)> {
-    group.runs.iter().flat_map(|run| &run.parts).map(|part| (&part.info, &part.summary)).collect()
 }
 
 /// Each benchmark of one input beside the first, or beside the one that `baseline` names.

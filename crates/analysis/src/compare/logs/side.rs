@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use whyslow_model::{Map, Metric, Observed, OrderedMap, RunInfo, Unit};
 
+use super::naming::{File, Naming};
 use crate::stats::Results;
 use crate::stats::sample::Centre;
 
@@ -52,22 +53,14 @@ pub(crate) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(label: &str, files: &[(&'a RunInfo, &'a Results)], metrics: &mut Metrics<'a>) -> Self {
+    pub fn new(label: &str, files: &[File<'a>], naming: &Naming<'a>, metrics: &mut Metrics<'a>) -> Self {
         let mut side = Self { label: label.to_owned(), ..Self::default() };
-        let mut runs_in_file: Map<&str, usize> = Map::default();
-        files.iter().for_each(|(info, _)| *runs_in_file.entry(&info.file).or_default() += 1);
         for &(info, results) in files {
             side.infos.push(info);
             side.centre = results.centre;
-            // The runs of one file are its configurations, and not repetitions of one another.
-            let is_variant = runs_in_file[&*info.file] > 1 && !info.label.is_empty();
             let positions = metrics.positions(results);
             for entry in &results.entries {
-                let name: Cow<'a, str> = if is_variant {
-                    format!("{} [{}]", entry.name, info.label).into()
-                } else {
-                    (&entry.name).into()
-                };
+                let name = naming.qualified(&entry.name, info);
                 if let Observed::Failed(reason) = &entry.observed {
                     side.failures.entry(name.clone()).or_insert(reason);
                 }
@@ -90,11 +83,11 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// What the files measured for `key`, without those that have no figure.
+    /// What the files measured for `key`. A failure in one of them is not hidden by the others.
     pub fn measured(&self, key: &Key<'a>) -> Vec<&'a Observed> {
-        let has_figure =
-            |observed: &&Observed| matches!(observed, Observed::Samples(_) | Observed::Summary { .. });
-        self.rows.get(key).into_iter().flatten().copied().filter(has_figure).collect()
+        let files =
+            self.rows.get(key).filter(|files| !files.iter().any(|file| matches!(file, Observed::Failed(_))));
+        files.into_iter().flatten().copied().filter(|file| !matches!(file, Observed::Missing(_))).collect()
     }
 
     /// Why `key` has no figure, if a file says.

@@ -17,11 +17,13 @@ pub(crate) struct Difference {
     freedom: f64,
 }
 
-/// `None` unless both sides have a deviation and at least two runs.
+/// `None` unless both sides have a deviation and at least two runs. Without a count of runs, a deviation
+/// is the standard error of the mean, or a bound on it.
 pub(crate) fn welch(base: Moments, new: Moments) -> Option<Difference> {
-    let part = |side: Moments| {
-        let n = side.n.filter(|&n| n > 1)? as f64;
-        Some((side.deviation?.powi(2) / n, n - 1.0))
+    let part = |side: Moments| match side.n {
+        None => Some((side.deviation?.powi(2), f64::INFINITY)),
+        Some(n @ 2..) => Some((side.deviation?.powi(2) / n as f64, n as f64 - 1.0)),
+        Some(_) => None,
     };
     let ((first, first_freedom), (second, second_freedom)) = (part(base)?, part(new)?);
     let (value, variance) = (new.mean - base.mean, first + second);
@@ -73,6 +75,6 @@ mod tests {
         // The standard error is 1, and 2.145 is the 95% point for 14 degrees of freedom.
         let difference = welch(side(10.0), side(12.145)).unwrap();
         assert!((difference.p() - 0.05).abs() < 1e-4 && difference.interval().0.abs() < 1e-3);
-        assert!(welch(side(1.0), Moments { n: None, ..side(2.0) }).is_none());
+        assert!(welch(side(1.0), Moments { deviation: None, ..side(2.0) }).is_none());
     }
 }

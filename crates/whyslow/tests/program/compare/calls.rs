@@ -1,0 +1,117 @@
+use serde_json::{Value, json};
+
+use super::gate::gate;
+use super::{change, kinds, message};
+use crate::support::{Folder, assert_close, codes, row, rows};
+
+/// A trace whose steps each load data, compute, and idle for 10 µs, beside a kernel on another thread.
+fn training(steps: u32, loader: &str, load: u32, kernel: u32) -> String {
+    let span = |name: &str, tid: u32, ts: u32, dur: u32| json!({"ph": "X", "name": name, "pid": 1, "tid": tid, "ts": ts, "dur": dur});
+    let step = |step: u32| {
+        let (start, compute) = (1000 * step, 100 + step % 2);
+        [
+            span(&format!("ProfilerStep#{step}"), 1, start, load + compute + 10),
+            span(&format!("enumerate(DataLoader)#{loader}.__next__"), 1, start, load),
+            span("decode", 1, start, load / 2),
+            span("forward", 1, start + load, compute),
+            span("kernel", 2, start, kernel),
+            span("between steps", 1, start + 900, 50),
+        ]
+    };
+    json!({"traceEvents": (0..steps).flat_map(step).collect::<Vec<_>>()}).to_string()
+}
+
+#[track_caller]
+fn assert_adds_up(report: &Value) {
+    let (whole, frames) = rows(report, "changes").split_first().unwrap();
+    for rows in [frames, rows(report, "paths")] {
+        let sum: f64 = rows.iter().map(|row| row["difference"].as_f64().unwrap()).sum();
+        assert_close(&whole["difference"], sum, 1e-9);
+    }
+}
+
+#[test]
+fn traces_are_compared_per_step() {
+    let folder = Folder::with(&[
+        ("a.json", &training(6, "Single", 200, 40)),
+        ("b.json", &training(10, "Multi", 20, 70)),
+    ]);
+    let report = folder.json("compare a.json b.json");
+    let step = change(&report, "(step)", "time");
+    assert_close(&step["base"], 310_500.0, 1e-9);
+    assert_close(&step["new"], 130_500.0, 1e-9);
+    assert!(step["n_base"] == 6 && step["n_new"] == 10 && step["verdict"] == "better");
+    assert_eq!(change(&report, "enumerate(DataLoader)#Single.__next__", "time")["verdict"], "removed");
+    assert_eq!(change(&report, "enumerate(DataLoader)#Multi.__next__", "time")["verdict"], "added");
+    assert_eq!(change(&report, "forward", "time")["verdict"], "unchanged");
+    assert!(message(&report, "input_difference").contains("100.0% of the difference: -180.0 µs per step"));
+    assert_close(&row(&report, "elsewhere", "name", "kernel")["difference"], 30_000.0, 1e-9);
+    folder.follow_findings(&report);
+    for flags in ["", "--top 1", "--filter decode", "--range 500us..3200us"] {
+        assert_adds_up(&folder.json(&format!("compare a.json b.json {flags}")));
+    }
+    assert_eq!(
+        change(&folder.json("compare a.json b.json --range 500us..3200us"), "(step)", "time")["n_base"],
+        2
+    );
+    assert_eq!(gate(&folder, "compare a.json b.json --fail-on-regression").0, 0);
+    assert_eq!(gate(&folder, "compare b.json a.json --fail-on-regression").1, "regression");
+}
+
+#[test]
+fn differences_are_shown_where_steps_are_too_few_for_a_verdict() {
+    let folder =
+        Folder::with(&[("a.json", &training(1, "A", 200, 9)), ("b.json", &training(2, "A", 400, 9))]);
+    let report = folder.json("compare a.json b.json");
+    assert_eq!(change(&report, "(step)", "time")["verdict"], "cannot_tell");
+    assert_eq!(change(&report, "decode", "time")["difference"], 100_000);
+    assert_eq!(kinds(&report), ["overall_difference", "input_difference"]);
+}
+
+#[test]
+fn many_steps_are_batched_without_changing_the_mean() {
+    let folder =
+        Folder::with(&[("a.json", &training(450, "A", 200, 9)), ("b.json", &training(4, "A", 200, 9))]);
+    let report = folder.json("compare a.json b.json");
+    assert_close(&change(&report, "(step)", "time")["base"], 310_500.0, 1e-9);
+    assert_eq!(change(&report, "(step)", "time")["verdict"], "unchanged");
+}
+
+#[test]
+fn profiles_name_new_vanished_and_scattered_costs() {
+    let base =
+        "main;parse;alloc 10\nmain;plan;alloc 10\nmain;emit;alloc 10\nmain;cache;probe 15\nmain;emit 100\n";
+    let new =
+        "main;parse;alloc 40\nmain;plan;alloc 40\nmain;emit;alloc 40\nmain;log;write 35\nmain;emit 100\n";
+    let folder =
+        Folder::with(&[("a.folded", base), ("b.folded", new), ("c.folded", "other;thing 1\nother;more 2\n")]);
+    let report = folder.json("compare a.folded b.folded");
+    assert_adds_up(&report);
+    assert!(
+        message(&report, "frame_difference")
+            .starts_with("alloc itself, over all its callers, accounts for 81.8%")
+    );
+    assert!(message(&report, "new_path").starts_with("log, which is new under main"));
+    assert!(
+        message(&report, "vanished_path").starts_with("cache, which vanished under main, went the other way")
+    );
+    assert_eq!(row(&report, "paths", "path", json!(["main", "cache", "probe"]))["status"], "removed");
+    folder.follow_findings(&report);
+    assert!(folder.error("compare a.folded c.folded").contains("no frame in common"));
+    assert_eq!(codes(&folder.json("compare a.folded b.folded --filter absent")), ["no_match"]);
+    assert_eq!(kinds(&folder.json("compare a.folded a.folded")), ["overall_difference"]);
+}
+
+#[test]
+fn a_folder_of_profiles_gives_a_verdict() {
+    let folder = Folder::new();
+    for run in 0..5 {
+        folder.write(&format!("base/{run}.folded"), format!("main;a {}\nmain;b 50\n", 100 + run));
+        folder.write(&format!("new/{run}.folded"), format!("main;a {}\nmain;b 50\n", 130 + run));
+    }
+    let report = folder.json("compare base new");
+    let whole = row(&report, "changes", "kind", "whole");
+    assert_close(&whole["base"], 152.0, 1e-9);
+    assert!(whole["n_new"] == 5 && whole["verdict"] == "worse");
+    assert_adds_up(&report);
+}
