@@ -9,8 +9,9 @@ use crate::{Map, OrderedMap, Parameters, StrId};
 #[derive(Debug, Default)]
 pub struct CallsBuilder {
     calls: Calls,
-    /// Positions in [`Calls::settings`], by program and parameters.
-    settings: Map<String, usize>,
+    /// Positions in [`Calls::settings`], by program and parameters, and by whether runs lost a call.
+    settings: Map<(String, bool), usize>,
+    has_lost_call: bool,
     /// The calls before the first repetition, and the last site among them.
     set_up: Pass,
     set_up_end: Option<StrId>,
@@ -93,7 +94,13 @@ impl CallsBuilder {
     pub fn abandon_run(&mut self) {
         self.set_up.clear();
         self.current.clear();
-        (self.set_up_end, self.previous) = (None, StrId::EMPTY);
+        (self.set_up_end, self.previous, self.has_lost_call) = (None, StrId::EMPTY, false);
+    }
+
+    /// Notes that a call could not be read. The run then counts only if no whole one has its parameters,
+    /// since a count that is one short would make a rule look like chance.
+    pub fn lose_call(&mut self) {
+        self.has_lost_call = true;
     }
 
     /// Starts a repetition, which replaces the one before it.
@@ -129,7 +136,8 @@ impl CallsBuilder {
         self.end_thread();
         self.current.absorb(&self.set_up);
         let settings = &mut self.calls.settings;
-        let position = *self.settings.entry(format!("{program} {parameters:?}")).or_insert_with(|| {
+        let key = (format!("{program} {parameters:?}"), self.has_lost_call);
+        let position = *self.settings.entry(key).or_insert_with(|| {
             settings.push(Setting { program: program.to_owned(), parameters, ..Setting::default() });
             settings.len() - 1
         });
@@ -157,7 +165,13 @@ impl CallsBuilder {
     }
 
     /// The runs that ended, if there are any.
-    pub fn finish(self) -> Option<Calls> {
+    pub fn finish(mut self) -> Option<Calls> {
+        for ((key, has_lost_call), &position) in &self.settings {
+            if *has_lost_call && self.settings.contains_key(&(key.clone(), false)) {
+                self.calls.settings[position].runs = 0.0;
+            }
+        }
+        self.calls.settings.retain(|setting| setting.runs > 0.0);
         Some(self.calls).filter(|calls| !calls.settings.is_empty())
     }
 }

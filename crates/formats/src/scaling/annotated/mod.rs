@@ -41,6 +41,10 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     while let Some(line) = lines.next_line()? {
         if let Some((mark, at)) = find_mark(line.bytes) {
             log.line = line.number;
+            if !line.is_terminated {
+                let message = "the last line has no line ending, so its last value may be cut";
+                log.context.report(Diagnostic::note("unterminated_line", message).at_line(line.number));
+            }
             let rest = &line.bytes[at + MARK_BYTES..];
             // Checking is several times as fast as the lossy conversion.
             log.take(mark, &str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Into::into));
@@ -78,11 +82,11 @@ impl Log<'_> {
             return self.run_line(mark, text);
         }
         let Some([name, arguments, measurements]) = fields(text) else {
-            return self.malformed("a [::] line needs NAME | ARGUMENTS | MEASUREMENTS; it is left out");
+            return self.lose_call("a [::] line needs NAME | ARGUMENTS | MEASUREMENTS; it is left out");
         };
         match (self.open.is_some(), name.bytes().filter(|&byte| byte == b'@').count()) {
             (true, 1) => self.call(name, arguments, measurements),
-            (true, _) => self.malformed("a call in a run needs CALL @ PLACE, with one @; it is left out"),
+            (true, _) => self.lose_call("a call in a run needs CALL @ PLACE, with one @; it is left out"),
             (false, _) if name.contains(" @ ") => {
                 self.warn("outside_run", "a call with no [>>] line before it is left out".to_owned());
             }
@@ -198,6 +202,13 @@ impl Log<'_> {
     fn checked<'a>(&mut self, pair: Result<(&'a str, &'a str), &str>) -> Option<(&'a str, &'a str)> {
         pair.map_err(|word| self.malformed(&format!("{} is not KEY=VALUE, and is left out", quoted(word))))
             .ok()
+    }
+
+    fn lose_call(&mut self, cause: &str) {
+        self.malformed(cause);
+        if self.open.is_some() {
+            self.calls.lose_call();
+        }
     }
 
     fn malformed(&mut self, cause: &str) {

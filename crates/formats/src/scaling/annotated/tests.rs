@@ -55,6 +55,14 @@ fn damage_is_reported_by_line_and_the_rest_is_used() {
 }
 
 #[test]
+fn a_run_that_lost_a_call_counts_only_where_there_is_no_other() {
+    let damaged = RUN.replace("bytes=32 | latency_ms=0.002", "byt");
+    assert_eq!(calls(&damaged).0.settings[0].latency, Moments::of(14_000.0));
+    let (calls, _) = calls(&(damaged + RUN));
+    assert_eq!((calls.settings.len(), calls.settings[0].latency), (1, Moments::of(16_000.0)));
+}
+
+#[test]
 fn a_plain_log_gives_series() {
     let log = "[::] BFS CPU | n=8 | latency_us=2 rate=5\n[::] BFS CPU | n=8.0 | latency_us=3 rate=\n";
     let run = read(log, Wants::default()).unwrap().0.remove(0);

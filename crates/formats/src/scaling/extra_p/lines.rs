@@ -36,6 +36,7 @@ struct Record {
 }
 
 fn parse(line: &[u8]) -> serde_json::Result<Record> {
+    let line = line.strip_suffix(b",").unwrap_or(line);
     serde_json::from_slice(line).or_else(|_| serde_json::from_slice(&plain_json(line)))
 }
 

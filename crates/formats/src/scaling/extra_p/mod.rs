@@ -52,7 +52,7 @@ fn items(value: &Value) -> &[Value] {
 
 /// Adds one value or a list of repetitions. Returns what was left out.
 fn add(results: &mut Results, path: &str, name: &str, at: Parameters, values: &Value) -> Option<Diagnostic> {
-    let (case, metric) = (results.case(path, at), metric(results, name));
+    let (case, metric) = (results.case(path.trim(), at), metric(results, name.trim()));
     let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
     let bad: Vec<_> =
         items(values).iter().filter(|value| !results.add(case, metric, number(value))).collect();
