@@ -55,7 +55,7 @@ impl<'a> Learnt<'a> {
     pub fn dominant_finding(&self, at: &Parameters, again: &Again) -> Option<Finding> {
         let Program { name, unit, sites, .. } = self.program;
         let (total, (site, latency)) = (self.sites.total_at(at)?, self.dominant(at)?);
-        let place = if at.is_empty() { "In each run".to_owned() } else { format!("At {}", at_text(at)) };
+        let place = if at.is_empty() { "Run again".to_owned() } else { format!("At {}", at_text(at)) };
         let mut message = format!(
             "{place}, {name} would make {} and take {}. {} dominates with {}",
             counted(self.calls_at(at)?.round() as usize, "call"),
@@ -86,13 +86,20 @@ impl<'a> Learnt<'a> {
         Some(finding.at_path([&sites[site]]).next(next))
     }
 
-    /// What to measure, if some site lacks a formula.
-    pub fn doubt(&self) -> Option<Finding> {
-        let (site, obstacle) = self.sites.obstacle()?;
-        let (site, program) = (short_name(&self.program.sites[site]), &self.program.name);
-        Some(Finding::new(
-            "cannot_tell",
-            format!("The data cannot tell how {site} in {program} scales: {obstacle}."),
-        ))
+    /// What to measure, if some site lacks a formula or has none that reaches one of `targets`.
+    pub fn doubt(&self, targets: &[Parameters]) -> Option<Finding> {
+        let name = |site| format!("{} in {}", short_name(&self.program.sites[site]), self.program.name);
+        let out_of_reach = |at: &Parameters| {
+            Some(format!(
+                "what {} does at {}, as it was called at too few values of some parameter. Measure nearer to there",
+                name(self.sites.unknown_at(at)?),
+                at_text(at)
+            ))
+        };
+        let doubt = match self.sites.obstacle() {
+            Some((site, obstacle)) => format!("how {} scales: {obstacle}", name(site)),
+            None => targets.iter().find_map(out_of_reach)?,
+        };
+        Some(Finding::new("cannot_tell", format!("The data cannot tell {doubt}.")))
     }
 }

@@ -92,10 +92,10 @@ impl Analysis for Behaviour {
                     Err(finding) => report.findings.push(*finding),
                 }
             }
-            let look_ahead = self.targets.is_empty().then(|| program.look_ahead());
-            let dominant =
-                targets.iter().chain(&look_ahead).filter_map(|at| learnt.dominant_finding(at, &again));
-            report.findings.extend(dominant.chain(learnt.doubt()));
+            let look_ahead = [program.look_ahead()];
+            let described = if self.targets.is_empty() { &look_ahead[..] } else { &targets };
+            let dominant = described.iter().filter_map(|at| learnt.dominant_finding(at, &again));
+            report.findings.extend(dominant.chain(learnt.doubt(described)));
             let writer = Writer { learnt: &learnt, targets: &targets, filter: &self.filter };
             for (table, rows) in tables.iter_mut().zip(writer.all(selection.top)) {
                 table.push_top(rows.into_iter(), selection.top);

@@ -36,9 +36,9 @@ impl Analysis for DominantCalls {
         let [mut sites, ..] = blank_tables(programs.len(), 1);
         for program in &programs {
             let (learnt, targets) = (Learnt::new(program), [program.look_ahead()]);
-            report
-                .findings
-                .extend(learnt.dominant_finding(&targets[0], &again).into_iter().chain(learnt.doubt()));
+            report.findings.extend(
+                learnt.dominant_finding(&targets[0], &again).into_iter().chain(learnt.doubt(&targets)),
+            );
             let writer = Writer { learnt: &learnt, targets: &targets, filter: &self.filter };
             sites.push_top(writer.sites(self.top).into_iter(), self.top);
         }

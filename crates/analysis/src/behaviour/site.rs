@@ -173,6 +173,12 @@ impl Sites {
         })
     }
 
+    /// The first site whose count or latency cannot be told at `at`.
+    pub fn unknown_at(&self, at: &Parameters) -> Option<StrId> {
+        let uncounted = self.0.keys().copied().find(|&site| self.calls_at(site, at).is_none());
+        uncounted.or_else(|| self.timed().find(|&site| self.latency_at(site, at).is_none()))
+    }
+
     fn timed(&self) -> impl Iterator<Item = StrId> {
         self.0.iter().filter(|(_, site)| site.latency.is_some()).map(|(&id, _)| id)
     }

@@ -67,11 +67,8 @@ impl Curve {
     /// The fastest-growing factor in each parameter, at the largest sizes.
     fn leading(&self) -> impl Iterator<Item = Shape> {
         let terms = self.fit.candidates().first().map_or(&[][..], |best| &best.terms);
-        (0..self.parameters.len()).map(move |parameter| {
-            let shapes =
-                terms.iter().map(|term| term.shapes[parameter]).filter(|&shape| shape != Shape::FLAT);
-            shapes.reduce(|most, shape| if shape > most { shape } else { most }).unwrap_or_default()
-        })
+        (0..self.parameters.len())
+            .map(move |parameter| Shape::fastest(terms.iter().map(|term| term.shapes[parameter])))
     }
 
     /// `n * log2(n)`, or `1` for a constant.

@@ -131,9 +131,7 @@ impl Expectation {
 fn is_likely_above(curve: &Curve, parameter: usize, bound: Shape) -> bool {
     let is_above = |candidate: &&Candidate| {
         let rising = candidate.terms.iter().filter(|term| term.coefficient > 0.0);
-        let most = rising.map(|term| term.shapes[parameter]).filter(|&shape| shape != Shape::FLAT);
-        // A value that does not fall at all breaks a falling bound.
-        most.reduce(|most, shape| if shape > most { shape } else { most }).unwrap_or_default() > bound
+        Shape::fastest(rising.map(|term| term.shapes[parameter])) > bound
     };
     curve.fit.candidates().iter().filter(is_above).map(|candidate| candidate.weight).sum::<f64>() >= CLEARLY
 }

@@ -37,7 +37,11 @@ pub(super) fn growth(outlooks: &[&Outlook<'_>], again: &Again) -> Vec<Finding> {
     let growing = rivals
         .iter()
         .filter(|each| each.value() >= NOTEWORTHY * largest.value() && factor(each) > 1.0 + 1e-6);
-    let fastest = growing.min_by(|left, right| factor(right).total_cmp(&factor(left)));
+    // Growth that the interval bears out goes before growth that may be noise.
+    let is_sure = |each: &Outlook<'_>| each.estimate.is_some_and(|estimate| estimate.low > each.measured());
+    let fastest = growing.min_by(|left, right| {
+        is_sure(right).cmp(&is_sure(left)).then(factor(right).total_cmp(&factor(left)))
+    });
 
     let alone = rivals.len() == 1;
     let mut findings = Vec::new();
@@ -71,8 +75,8 @@ fn describe(kind: &'static str, outlook: &Outlook<'_>, verb: &str, again: &Again
         shape => shape,
     };
     let mut message = format!(
-        "{} {verb} {shape}. Its {} is {} at {}, and would be {} at {}",
-        short_name(&model.name),
+        "{} {verb} {shape}. Its {} is about {} at {}, and would be {} at {}",
+        model.short_name(),
         model.metric,
         unit.show(outlook.measured()),
         at_text(&measured_at),
@@ -98,7 +102,7 @@ pub(super) fn change_points(models: &[&Model]) -> impl Iterator<Item = Finding> 
     let describe = |model: &&Model| {
         let until = model.curve.fit.segments.iter().filter_map(|segment| segment.until).next_back()?;
         let after = model.curve.fit.axes[0].values.iter().find(|&&value| value > until)?;
-        let (name, parameter) = (short_name(&model.name), &model.curve.parameters[0]);
+        let (name, parameter) = (model.short_name(), &model.curve.parameters[0]);
         let message = format!(
             "{name} changes its behaviour between {parameter}={until} and {parameter}={after}, as when a cache \
              fills or another algorithm takes over. Larger sizes are predicted from the values after that."

@@ -10,6 +10,7 @@ use super::cases::cases;
 use super::curve::Curve;
 use super::gather::{Kind, Quantity};
 use super::obstacle::Obstacle;
+use crate::names::short_name;
 use crate::selection::Filter;
 
 /// Raised when a file of the last version would be misread.
@@ -55,6 +56,14 @@ impl Model {
             .into_iter()
             .find(|unit| unit.name() == self.unit)
             .unwrap_or_else(|| Unit::Other(self.unit.as_str().into()))
+    }
+
+    /// For a sentence: a long call path is called by its last frame.
+    pub fn short_name(&self) -> String {
+        match (short_name(&self.name), self.name.rsplit_once("->")) {
+            (short, Some((_, last))) if self.kind == Kind::Path && short != self.name => short_name(last),
+            (short, _) => short,
+        }
     }
 
     pub fn fixed(&self) -> Parameters {

@@ -1,5 +1,6 @@
 //! Formulas in named parameters, as people read them.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -89,7 +90,7 @@ impl Summand {
         let (size, divisor) = (self.coefficient.abs(), self.coefficient.abs().recip());
         if !above.is_empty()
             && (1.5..1e7).contains(&divisor)
-            && (divisor / divisor.round() - 1.0).abs() < 1e-8
+            && (divisor / divisor.round() - 1.0).abs() < 1e-11
         {
             below.push(divisor.round().to_string());
         } else if above.is_empty() || number(size) != "1" {
@@ -139,9 +140,14 @@ fn sum(summands: &[&Summand]) -> String {
 impl fmt::Display for Formula {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut summands: Vec<_> = self.0.iter().filter(|summand| summand.coefficient != 0.0).collect();
-        summands.sort_by_key(|summand| (!summand.conditions.is_empty(), summand.factors.len()));
+        summands.sort_by_key(|summand| !summand.conditions.is_empty());
         let mut groups: OrderedMap<&[String], Vec<&Summand>> = OrderedMap::default();
         summands.into_iter().for_each(|summand| groups.entry(&summand.conditions).or_default().push(summand));
+        let fastest = |summand: &Summand| Shape::fastest(summand.factors.values().copied());
+        for summands in groups.values_mut() {
+            let size = |summand: &Summand| (summand.factors.len(), fastest(summand));
+            summands.sort_by(|left, right| size(left).partial_cmp(&size(right)).unwrap_or(Ordering::Equal));
+        }
         let group = |(conditions, summands): (&&[String], &Vec<&Summand>)| {
             let brackets = format!("[{}]", conditions.join("] * ["));
             match sum(summands) {
@@ -171,7 +177,7 @@ mod tests {
         let each = Formula::constant(-3.0).plus(term(2.969_78e-8, "p", -2.0 / 3.0, 0));
         assert_eq!(each.to_string(), "-3 + 2.97e-8 / p^(2/3)");
         let guarded = Formula::constant(128.0).plus(term(64.0, "n", -1.0, 0)).when("p > 2");
-        assert_eq!(count.times(&guarded).to_string(), "[p > 2] * (2 * n * log2(n) + log2(n))");
+        assert_eq!(count.times(&guarded).to_string(), "[p > 2] * (log2(n) + 2 * n * log2(n))");
         assert_eq!(Formula::default().to_string(), "0");
     }
 }

@@ -84,6 +84,14 @@ pub(super) fn quantities(
 
 /// Makes the number of ranks a parameter, unless it is fixed or another parameter tells it already.
 fn add_ranks(runs: &mut [Profiled]) {
+    // A reader may state it too. Where the user has named the same number, that name wins.
+    let is_alias = |name: &String| {
+        name != RANKS
+            && runs.iter().all(|run| run.info.parameters.get(name) == run.info.parameters.get(RANKS))
+    };
+    if runs[0].info.parameters.keys().any(is_alias) {
+        return runs.iter_mut().for_each(|run| drop(run.info.parameters.remove(RANKS)));
+    }
     let tells_ranks = |name: &String| {
         let pairs: Option<Vec<_>> =
             runs.iter().map(|run| Some([number(&run.info.parameters, name)?, run.ranks as f64])).collect();

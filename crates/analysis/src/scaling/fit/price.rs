@@ -17,6 +17,9 @@ const SECOND_SHAPE: f64 = 8.0;
 pub(super) const NEGATIVE_CONSTANT: f64 = 4.0;
 /// Terms that cancel each other follow noise well and extrapolate badly.
 pub(super) const NEGATIVE_TERM: f64 = 14.0;
+/// For a term whose visibility is below [`FAINT_BELOW`]: noise can make one, and it may rule far away.
+pub(super) const FAINT_TERM: f64 = 6.0;
+pub(super) const FAINT_BELOW: f64 = 0.2;
 /// For a change point, beside the terms of the second formula.
 pub(super) const CHANGE: f64 = 16.0;
 

@@ -156,6 +156,8 @@ impl Search<'_> {
         let sign = if self.points.iter().all(|point| point.mean < 0.0) { -1.0 } else { 1.0 };
         let negative = solution.coefficients[1..].iter().filter(|&&each| sign * each < 0.0).count();
         price += price::NEGATIVE_TERM * negative as f64;
+        let faint = (0..terms.len()).filter(|&term| solution.visibility(term) < price::FAINT_BELOW).count();
+        price += price::FAINT_TERM * faint as f64;
         if sign * solution.coefficients[0] < 0.0 && !is_exact {
             price += price::NEGATIVE_CONSTANT;
         }

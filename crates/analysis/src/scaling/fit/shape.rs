@@ -45,6 +45,12 @@ impl Shape {
         }
     }
 
+    /// The fastest-growing of `shapes` that is not flat, or else flat.
+    pub fn fastest(shapes: impl Iterator<Item = Self>) -> Self {
+        let varying = shapes.filter(|&shape| shape != Self::FLAT);
+        varying.reduce(|most, shape| if shape > most { shape } else { most }).unwrap_or_default()
+    }
+
     /// The product of two shapes in one parameter.
     pub fn times(self, other: Self) -> Self {
         shape(self.poly + other.poly, self.log.saturating_add(other.log))

@@ -7,6 +7,10 @@ const WIDTH: usize = MOST_TERMS + 1;
 /// A column that keeps less of its squared length than this repeats the columns before it.
 const DEPENDENT: f64 = 1e-18;
 
+/// A value far below the others is all that shows the constant, so even the true formula cannot
+/// predict it from them. Its leave-one-out error is at most its residual divided by this.
+const LEAST_SLACK: f64 = 0.1;
+
 /// The fit of one formula.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Solution {
@@ -20,6 +24,14 @@ pub(super) struct Solution {
     pub left_out: f64,
 }
 
+impl Solution {
+    /// The root of the summed squares of a term's shares of the values.
+    pub fn visibility(&self, term: usize) -> f64 {
+        let length: f64 = self.triangle.iter().map(|row| row[term + 1].powi(2)).sum();
+        self.coefficients[term + 1].abs() * length.sqrt()
+    }
+}
+
 /// Solves one series for many sets of columns. Rows are weighted by the caller.
 pub(super) struct Solver {
     rows: usize,
@@ -29,6 +41,8 @@ pub(super) struct Solver {
     centred: Vec<f64>,
     constant: (f64, f64),
     residuals: Vec<f64>,
+    /// The row with the smallest value.
+    smallest: usize,
     /// One minus each row's leverage.
     slack: Vec<f64>,
 }
@@ -40,8 +54,18 @@ impl Solver {
         let mut centred: Vec<f64> = values.zip(weights).map(|(value, weight)| value * weight).collect();
         let along = remove(&mut centred, &columns);
         columns.resize(rows * WIDTH, 0.0);
+        let smallest =
+            (0..rows).max_by(|&left, &right| weights[left].total_cmp(&weights[right])).unwrap_or(0);
         let scratch = vec![0.0; rows];
-        Self { rows, columns, centred, constant: (length, along), residuals: scratch.clone(), slack: scratch }
+        Self {
+            rows,
+            smallest,
+            columns,
+            centred,
+            constant: (length, along),
+            residuals: scratch.clone(),
+            slack: scratch,
+        }
     }
 
     /// Where the weighted column of a term goes. [`Self::solve`] overwrites it.
@@ -81,6 +105,7 @@ impl Solver {
         for unit in self.columns.chunks_exact(self.rows).take(terms + 1) {
             self.slack.iter_mut().zip(unit).for_each(|(slack, value)| *slack -= value * value);
         }
+        self.slack[self.smallest] = self.slack[self.smallest].max(LEAST_SLACK);
         for (residual, slack) in self.residuals.iter().zip(&self.slack) {
             let left_out = residual / slack.max(1e-9);
             solution.left_out += left_out * left_out;
