@@ -153,10 +153,10 @@ fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
         format!("{subject} takes {own}{count}, {share} of all {measured} ({})", unit.show(*whole));
     match &detail.caller {
         Some((caller, own)) if *own >= 0.995 * row.own => {
-            message += &format!(", all from {}.", short_name(caller))
+            message += &format!(", all of it under {}.", short_name(caller))
         }
         Some((caller, own)) if *own > 0.5 * row.own => {
-            message += &format!(", mostly from {}.", short_name(caller))
+            message += &format!(", mostly under {}.", short_name(caller))
         }
         _ => message += ".",
     }

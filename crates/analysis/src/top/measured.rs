@@ -5,6 +5,7 @@ use whyslow_model::{CallTree, Error, Interval, Metric, MetricId, Result, Run};
 use super::rows::{self, Row};
 use super::{Group, Parts, Query};
 use crate::Selection;
+use crate::blame::derived_tree;
 
 /// One metric of one file, within a range.
 pub(crate) struct Measured<'a> {
@@ -53,7 +54,9 @@ impl<'a> Measured<'a> {
         if let Some(metric) = listed.or_else(unused) {
             return Self::new(run, metric, range).map(Some);
         }
-        // DERIVED
+        if let Some((metric, tree)) = derived_tree(run, name, range)? {
+            return Ok(Some(Self { metric, tree: Some(tree), id: None, counts_calls: false }));
+        }
         selection.tree_metric(run)?.map(|metric| Self::new(run, metric, range)).transpose()
     }
 

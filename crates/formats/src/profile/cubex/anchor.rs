@@ -133,9 +133,8 @@ fn region(element: &Element<'_>, fields: &Fields, run: &mut Run) -> FrameId {
     let file = element.get("mod");
     let is_file = line > 0 || file.contains(['.', '/']);
     let role = match fields.kind.as_str() {
-        _ if fields.name.starts_with("MPI_") => Role::Comm,
-        "barrier" | "implicit barrier" | "task wait" | "thread wait" => Role::Wait,
-        _ => Role::Work,
+        "task wait" | "thread wait" => Role::Wait,
+        _ => Role::in_parallel_program(&fields.name),
     };
     let frame = Frame {
         file: run.strings.intern(if is_file { &file } else { "" }),

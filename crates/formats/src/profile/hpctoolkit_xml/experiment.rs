@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whyslow_model::{Error, Frame, FrameKind, Map, PathId, Result, Run, StrId};
+use whyslow_model::{Error, Frame, FrameKind, Map, PathId, Result, Role, Run, StrId};
 
 use crate::profile::inclusive::remainder;
 use crate::profile::xml::{Element, Tag, Tags};
@@ -142,8 +142,10 @@ pub(super) fn read(text: &str, run: &mut Run) -> Result<Experiment> {
 
 fn check_version(version: &str) -> Result<()> {
     match version.split('.').next() {
-        Some("2" | "") => Ok(()),
-        _ => Err(Error::malformed(format!("it has version {version}, and only major version 2 is known"))),
+        Some("2" | "4" | "") => Ok(()),
+        _ => Err(Error::malformed(format!(
+            "it has version {version}, and only major versions 2 and 4 are known"
+        ))),
     }
 }
 
@@ -151,6 +153,7 @@ fn column(element: &Element<'_>, id: &str) -> Option<Column> {
     let name = element.get("n");
     let scope = match (&*element.get("v"), &*element.get("t")) {
         ("derived", _) => return None,
+        _ if name.contains(":PARTIAL") => return None,
         ("raw", _) => Scope::Raw,
         (_, "inclusive") => Scope::Inclusive,
         (_, "exclusive") => Scope::Exclusive,
@@ -198,7 +201,8 @@ impl Tables {
             "L" => (place("loop ", run), FrameKind::Loop),
             _ => (place("", run), FrameKind::Line),
         };
-        let frame = run.frames.intern(Frame { module, file, line, kind, ..Frame::named(name) });
+        let role = Role::in_parallel_program(&run.strings[name]);
+        let frame = run.frames.intern(Frame { module, file, line, kind, role, ..Frame::named(name) });
         let path = run.profile.paths.child(above.path, frame);
         Node { parent, path, id: element.number("i"), is_statement: element.name() == "S", module, file }
     }

@@ -1,8 +1,8 @@
 //! The values inside `experiment.xml`: per thread (`CPUTIME (usec).[2,0]`) or summed (`CPUTIME (usec):Sum`).
 
-use whyslow_model::{Diagnostic, Error, LocationId, Map, Metric, OrderedSet, Result, Run, Value};
+use whyslow_model::{Diagnostic, Error, LocationId, Map, Metric, OrderedSet, Result, Run, Value, Variation};
 
-use super::experiment::{Column, Experiment, distinct};
+use super::experiment::{Column, Experiment, Scope, distinct};
 use crate::input::Context;
 use crate::profile::inclusive::negative_values;
 use crate::profile::{units, whole_program};
@@ -53,6 +53,17 @@ pub(super) fn add(experiment: &Experiment, run: &mut Run, context: &mut Context)
         context.report(negative_values(name, own.iter().filter(|(_, own)| *own < 0.0).count() as u64));
         let values = own.into_iter().map(|(path, own)| Value { path, location, amount: own * scale });
         run.profile.values_mut(metric).extend(values);
+        if place.is_none() {
+            let statistic = |wanted| {
+                let is_wanted = |entry: &&(&Column, _)| entry.1 == (name, Part::Statistic(wanted));
+                let &(column, _) =
+                    columns.iter().find(is_wanted).filter(|(column, _)| column.scope == Scope::Inclusive)?;
+                Some(by_node(experiment, column))
+            };
+            run.profile
+                .variations
+                .extend(variation(experiment, statistic).map(|variation| (metric, variation)));
+        }
     }
     if run.profile.metrics().next().is_none() {
         return Err(Error::missing_data("it holds no values, and there are no .metric-db files beside it"));
@@ -63,6 +74,32 @@ pub(super) fn add(experiment: &Experiment, run: &mut Run, context: &mut Context)
         context.report(Diagnostic::note("sums_only", message));
     }
     Ok(())
+}
+
+/// How a summed metric varies over threads. `statistic` gives its inclusive columns by name.
+fn variation(
+    experiment: &Experiment,
+    statistic: impl Fn(&'static str) -> Option<Vec<f64>>,
+) -> Option<Variation> {
+    let (sums, means) = (statistic("Sum")?, statistic("Mean"));
+    let from_deviations = || {
+        Some(
+            statistic("StdDev")?
+                .iter()
+                .zip(means.as_ref()?)
+                .map(|(deviation, mean)| deviation / mean)
+                .collect(),
+        )
+    };
+    let ratios: Vec<f64> = statistic("CfVar").or_else(from_deviations)?;
+    // Nodes that became one path are represented by the largest.
+    let mut nodes: Vec<usize> =
+        (0..sums.len()).filter(|&node| sums[node] > 0.0 && ratios[node].is_finite()).collect();
+    nodes.sort_by(|&left, &right| sums[left].total_cmp(&sums[right]));
+    Some(Variation {
+        locations: means.filter(|means| means[0] > 0.0).map(|means| (sums[0] / means[0]).round() as usize),
+        by_path: nodes.into_iter().map(|node| (experiment.nodes[node].path, ratios[node])).collect(),
+    })
 }
 
 fn by_node(experiment: &Experiment, column: &Column) -> Vec<f64> {

@@ -1,12 +1,14 @@
 //! The text of `perf script`: for each sample a header, then its frames from the leaf up.
 
+mod frames;
 mod samples;
 mod syntax;
 
-use whyslow_model::{Diagnostic, Frame, FrameId, FrameKind, Map, Result, Run, Status};
+use whyslow_model::{Diagnostic, Frame, FrameId, Result, Run, Status};
 
+use self::frames::KnownFrames;
 use self::samples::{Samples, Started};
-use self::syntax::{Header, after_address, source_line, symbol_and_module};
+use self::syntax::{Header, after_address, source_line};
 use super::BAD_LINE;
 use crate::input::{CUT_SHORT, Context, Source};
 use crate::registry::{Format, Reader};
@@ -20,12 +22,13 @@ pub(super) static FORMAT: Format = Format {
 
 /// Lines, other than remarks, within which the first sample must start.
 const SNIFFED_LINES: usize = 200;
-/// Frame lines remembered, after which the memory starts afresh.
-const MOST_REMEMBERED: usize = 1 << 19;
 
 fn recognises(head: &[u8]) -> bool {
     let is_frame = |text: &[u8]| after_address(text).is_some_and(has_module);
-    let lines: Vec<_> = head_lines(head).filter(|line| !line.starts_with('#')).take(SNIFFED_LINES).collect();
+    let lines: Vec<_> = head_lines(head)
+        .filter(|line| !line.starts_with('#') && !line.contains('\r'))
+        .take(SNIFFED_LINES)
+        .collect();
     let below = lines.iter().skip(1).map(|line| line.as_bytes()).chain([&b""[..]]);
     lines.iter().zip(below).any(|(line, below)| {
         Header::parse(line.as_bytes()).is_some_and(|header| {
@@ -48,8 +51,8 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let mut lines = Lines::new(source);
     while let Some(line) = lines.next_line()? {
         // Nearly every line is a frame that was seen before, and costs one look-up.
-        match after_address(line.bytes).and_then(|text| reading.remembered.get(text)) {
-            Some(&frame) if reading.started.is_some() => reading.stack.push(frame),
+        match after_address(line.bytes).and_then(|text| reading.frames.find(text)) {
+            Some(frame) if reading.started.is_some() => reading.stack.push(frame),
             _ => reading.add_line(&line, context),
         }
     }
@@ -62,9 +65,7 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
 struct Reading {
     run: Run,
     samples: Samples,
-    /// Frames by the text after their address.
-    remembered: Map<Box<[u8]>, FrameId>,
-    has_modules: bool,
+    frames: KnownFrames,
     started: Option<Started>,
     /// Whether an empty line has followed its header.
     may_have_ended: bool,
@@ -77,7 +78,7 @@ struct Reading {
 impl Reading {
     fn add_line(&mut self, line: &Line<'_>, context: &mut Context) {
         let bytes = line.bytes;
-        let is_whole = |text: &[u8]| line.is_terminated || !self.has_modules || has_module(text);
+        let is_whole = |text: &[u8]| line.is_terminated || !self.frames.have_modules || has_module(text);
         let frame = after_address(bytes).filter(|&text| self.started.is_some() && is_whole(text));
         if bytes.trim_ascii().is_empty() {
             // The next header ends the sample, so that stray empty rows do not.
@@ -88,7 +89,7 @@ impl Reading {
         } else if let Some(header) = Header::parse(bytes).filter(|header| is_whole(header.rest)) {
             self.end_sample();
             self.start_sample(&header, line.number, context);
-        } else if let Some(text) = frame.filter(|text| !self.has_modules || has_module(text)) {
+        } else if let Some(text) = frame.filter(|text| !self.frames.have_modules || has_module(text)) {
             self.add_frame(text);
         } else if let Some((file, number)) = source_line(&String::from_utf8_lossy(bytes)) {
             self.place_frame(file, number);
@@ -139,23 +140,7 @@ impl Reading {
     }
 
     fn add_frame(&mut self, text: &[u8]) {
-        if let Some(&frame) = self.remembered.get(text) {
-            return self.stack.push(frame);
-        }
-        let decoded = String::from_utf8_lossy(text);
-        let (symbol, module) = symbol_and_module(&decoded);
-        self.has_modules |= module.is_some();
-        let named = Frame::named(self.run.strings.intern(symbol));
-        let frame = self.run.frames.intern(match module {
-            Some("inlined") => Frame { kind: FrameKind::Inlined, ..named },
-            None | Some("[unknown]") => named,
-            Some(module) => Frame { module: self.run.strings.intern(module), ..named },
-        });
-        if self.remembered.len() == MOST_REMEMBERED {
-            self.remembered.clear();
-        }
-        self.remembered.insert(text.into(), frame);
-        self.stack.push(frame);
+        self.stack.push(self.frames.intern(text, &mut self.run));
     }
 
     fn place_frame(&mut self, file: &str, line: u32) {

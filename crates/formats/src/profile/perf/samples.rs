@@ -33,8 +33,6 @@ struct Thread {
     /// The latest, since `exec` and `prctl` change it.
     command: Vec<u8>,
     process: Option<i64>,
-    /// The frames of its latest sample, outermost first, each with the path that ends in it.
-    latest: Vec<(FrameId, PathId)>,
 }
 
 #[derive(Default)]
@@ -42,6 +40,8 @@ pub(super) struct Samples {
     keeps_times: bool,
     events: OrderedMap<Box<[u8]>, Event>,
     threads: OrderedMap<Option<i64>, Thread>,
+    /// For each path, the frame that last extended it and the path that this gave.
+    latest_child: Vec<Option<(FrameId, PathId)>>,
 }
 
 impl Samples {
@@ -66,14 +66,18 @@ impl Samples {
         stack: &[FrameId],
         run: &mut Run,
     ) {
-        // A thread's samples mostly share their outer frames, which then need no look-up.
-        let latest = &mut self.threads[location.index()].latest;
-        let shared = latest.iter().zip(stack.iter().rev()).take_while(|((old, _), new)| old == *new).count();
-        latest.truncate(shared);
-        let mut path = latest.last().map_or(PathId::ROOT, |&(_, path)| path);
-        for &frame in stack.iter().rev().skip(shared) {
-            path = run.profile.paths.child(path, frame);
-            latest.push((frame, path));
+        // Most paths go on as they did last time, which saves a look-up in a table too large for the cache.
+        let mut path = PathId::ROOT;
+        for &frame in stack.iter().rev() {
+            path = match self.latest_child.get(path.index()) {
+                Some(&Some((latest, child))) if latest == frame => child,
+                _ => {
+                    let child = run.profile.paths.child(path, frame);
+                    self.latest_child.resize(run.profile.paths.count(), None);
+                    self.latest_child[path.index()] = Some((frame, child));
+                    child
+                }
+            };
         }
 
         let event = &mut self.events[event];
@@ -103,7 +107,8 @@ impl Samples {
             (Metric::new(name, unit), event)
         };
         let mut events: Vec<_> = self.events.into_iter().map(named).collect();
-        let is_time = |metric: &Metric| matches!(metric.unit, Unit::Nanoseconds | Unit::Cycles);
+        let is_time =
+            |metric: &Metric| matches!(units::of_event(&metric.name).0, Unit::Nanoseconds | Unit::Cycles);
         events.sort_by_key(|(metric, event)| std::cmp::Reverse((is_time(metric), event.count)));
         for (metric, event) in events {
             let counter = if is_alone { "samples".to_owned() } else { format!("samples of {}", metric.name) };

@@ -90,6 +90,17 @@ pub(super) fn after_address(line: &[u8]) -> Option<&[u8]> {
     (!digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit)).then_some(rest)
 }
 
+/// What stands before and after the `+0x8` of a frame. Without one, everything stands before it.
+#[inline]
+pub(super) fn around_offset(text: &[u8]) -> (&[u8], &[u8]) {
+    let around = |at: usize| {
+        let digits = text[at..].strip_prefix(b"+0x")?;
+        let after = &digits[digits.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()..];
+        (after.is_empty() || after.starts_with(b" (")).then_some((&text[..at], after))
+    };
+    memchr::memrchr_iter(b'+', text).find_map(around).unwrap_or((text, &[]))
+}
+
 /// The symbol without its offset, and the module. Either may hold spaces and parentheses.
 pub(super) fn symbol_and_module(text: &str) -> (&str, Option<&str>) {
     let text = text.trim();
