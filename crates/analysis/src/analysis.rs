@@ -18,6 +18,11 @@ pub trait Analysis: Sync {
     /// Summarises one file. `None` if it holds nothing for this question.
     fn summarise(&self, run: &Run) -> Result<Option<Self::Summary>>;
 
+    /// As [`Self::summarise`], for an analysis that keeps the data itself, as `convert` must.
+    fn take(&self, run: Run) -> Result<Option<Self::Summary>> {
+        self.summarise(&run)
+    }
+
     /// Adds the answer to `report`. `runs` holds those that have a summary, and may be empty.
     fn report(&self, runs: Vec<Summarised<Self::Summary>>, report: &mut Report) -> Result<()>;
 }

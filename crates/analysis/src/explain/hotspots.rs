@@ -194,7 +194,8 @@ impl Analysis for Hotspots {
 
     fn summarise(&self, run: &Run) -> Result<Option<Summary>> {
         // A simulation's own section names its kernels, and says why they are slow.
-        if run.simulation.is_some() {
+        // So does a schedule's, where time summed over cores and pipes is not what is at stake.
+        if run.simulation.is_some() || run.frames.iter().any(|frame| frame.role == Role::Task) {
             return Ok(None);
         }
         let Some(measured) = Measured::select(run, &self.selection)? else { return Ok(None) };

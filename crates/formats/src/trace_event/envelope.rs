@@ -10,7 +10,7 @@ use crate::json::{self, Members, Stop};
 const FIRST_READ_BYTES: usize = 4 << 10;
 
 /// The top-level members that are kept.
-const KEPT: [&str; 7] = [
+const KEPT: [&str; 8] = [
     "baseTimeNanoseconds",
     "beginningOfTime",
     "deviceProperties",
@@ -18,6 +18,7 @@ const KEPT: [&str; 7] = [
     "samples",
     "stackFrames",
     "systemTraceEvents",
+    "whyslow",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,12 @@ use crate::device_links::Sync;
 use crate::input::Context;
 use crate::json;
 
-pub(super) fn finish(collector: Collector, envelope: &Envelope, context: &mut Context) -> Result<Run> {
+/// Returns the run, and the track of each lane that has one.
+pub(super) fn finish(
+    collector: Collector,
+    envelope: &Envelope,
+    context: &mut Context,
+) -> Result<(Run, Vec<Option<usize>>)> {
     let Collector { wants, mut run, written, lanes, process_names, thread_names, mut trouble, .. } =
         collector;
     let (lanes, mut builders): (Vec<Lane>, Vec<TrackBuilder>) = lanes.into_iter().unzip();
@@ -90,7 +95,7 @@ pub(super) fn finish(collector: Collector, envelope: &Envelope, context: &mut Co
         run.info.status = Status::CutShort;
     }
     trouble.report(context);
-    Ok(run)
+    Ok((run, track_of))
 }
 
 /// Sorts each lane that has spans into a track. Returns the track of each lane.

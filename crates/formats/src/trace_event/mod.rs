@@ -12,6 +12,7 @@ mod event;
 mod finish;
 mod keys;
 mod kineto;
+mod layout;
 mod links;
 mod pipeline;
 mod places;
@@ -24,6 +25,7 @@ mod trouble;
 
 use whyslow_model::{Result, Run};
 
+pub(crate) use self::layout::{Layout, WrittenLane};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Format, Reader};
@@ -52,8 +54,26 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
 }
 
 fn read_in_chunks(source: &mut Source, context: &mut Context, chunk_bytes: usize) -> Result<Run> {
+    let (collector, envelope) = collect(source, context, chunk_bytes)?;
+    Ok(finish::finish(collector, &envelope, context)?.0)
+}
+
+/// Reads a trace for the reader of one of its flavours.
+pub(crate) fn read_with_layout(source: &mut Source, context: &mut Context) -> Result<(Run, Layout)> {
+    let (collector, envelope) = collect(source, context, CHUNK_BYTES)?;
+    let mut layout = Layout::of(&collector, &envelope);
+    let (run, tracks) = finish::finish(collector, &envelope, context)?;
+    layout.lanes.iter_mut().zip(tracks).for_each(|(lane, track)| lane.track = track);
+    Ok((run, layout))
+}
+
+fn collect(
+    source: &mut Source,
+    context: &mut Context,
+    chunk_bytes: usize,
+) -> Result<(collector::Collector, envelope::Envelope)> {
     let (mut envelope, first_bytes) = envelope::Envelope::open(source)?;
     let (mut collector, ending) = pipeline::collect(source, first_bytes, context, chunk_bytes)?;
     envelope.close(ending, &mut collector.trouble)?;
-    finish::finish(collector, &envelope, context)
+    Ok((collector, envelope))
 }

@@ -54,6 +54,11 @@ impl Presenter {
         matches!(self.format(), OutputFormat::Text | OutputFormat::Markdown)
     }
 
+    /// Whether the output goes to a screen.
+    pub fn is_terminal(&self) -> bool {
+        self.file().is_none() && io::IsTerminal::is_terminal(&io::stdout())
+    }
+
     /// Refuses, before any work is done, an output that cannot be written or would replace an input.
     pub fn check_destination(&self, inputs: &Inputs) -> Result<()> {
         let Some(file) = self.file() else { return Ok(()) };

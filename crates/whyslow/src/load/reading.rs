@@ -47,10 +47,11 @@ pub(super) fn read<A: Analysis>(
                 if let Some(pattern) = &pattern {
                     add_parameters(&mut run.info, pattern, &mut context);
                 }
-                let summary = analysis.summarise(&run).map_err(|error| error.in_file(item.name()))?;
                 let (locations, spans, extent) =
                     (run.location_count(), run.timeline.span_count(), run.timeline.extent());
-                Ok(File { input: *input, info: run.info, locations, spans, extent, summary })
+                let info = run.info.clone();
+                let summary = analysis.take(run).map_err(|error| error.in_file(item.name()))?;
+                Ok(File { input: *input, info, locations, spans, extent, summary })
             };
             runs.into_iter().map(summarise).collect::<Result<Vec<_>>>()
         });
