@@ -24,7 +24,9 @@ def run(setup: Setup) -> Iterator[Figure]:
 
     stats = [str(setup.whyslow), "stats", "--threads", "1"]
     awk = ["awk", "-f", str(ROOT / "bench/peers/simulators.awk")]
-    ours, theirs, ours_old, gzipped = setup.measure([*stats, new], [*awk, new], [*stats, old], [*stats, zipped])
+    ours, theirs, ours_old, gzipped = setup.measure(
+        [*stats, new], [*awk, new], [*stats, old], [*stats, zipped]
+    )
     megabytes = new.stat().st_size / 1e6
     which_awk = Path(shutil.which("awk") or "awk").resolve().name
     yield at_least("Version 4: MB per CPU second", megabytes / ours.cpu, 500, f"{ours.cpu:.3f} s")
@@ -41,5 +43,6 @@ def run(setup: Setup) -> Iterator[Figure]:
     many_kernels = piped(REPEAT, new, "100", setup.whyslow)
     yield at_most("1 GB from a pipe, one kernel: peak RSS in MB", one_kernel / 1e6, 32)
     yield Figure(
-        f"10 GB from a pipe, {100 * 238 * KERNELS_IN_BFS:,} kernels: peak RSS in MB", f"{many_kernels / 1e6:.0f}"
+        f"10 GB from a pipe, {100 * 238 * KERNELS_IN_BFS:,} kernels: peak RSS in MB",
+        f"{many_kernels / 1e6:.0f}",
     )

@@ -128,7 +128,8 @@ impl Bottleneck {
 }
 
 fn grid(stretch: &GpuStretch) -> Option<String> {
-    let &[kernel] = &stretch.longest?.kernels[..] else { return None };
+    let block = stretch.longest?;
+    let &[kernel] = &[&block.kernels[..], &block.continued].concat()[..] else { return None };
     let blocks = stretch.log.kernels[kernel]
         .grid?
         .iter()

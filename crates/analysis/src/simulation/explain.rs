@@ -106,7 +106,7 @@ pub(super) fn kernel_findings(entry: &Entry, filter: &Filter, most: usize, with_
         } else if !entry.matches(filter) && !entry.has_match_in(block, filter) {
             continue;
         }
-        let subject = match block.kernels.len() {
+        let subject = match log.at_work(block).count() {
             1 if stretch.launches > 1 => format!(
                 "{} launches of {} take",
                 Unit::Count.show(stretch.launches as f64),
@@ -115,7 +115,8 @@ pub(super) fn kernel_findings(entry: &Entry, filter: &Filter, most: usize, with_
             1 => format!("{} takes", short_name(&name)),
             0 => "The ends of concurrent kernels take".to_owned(),
             count => {
-                let first = short_name(&log.kernels[block.kernels[0]].name.demangled);
+                let first: String =
+                    log.at_work(block).take(1).map(|kernel| short_name(&kernel.name.demangled)).collect();
                 format!(
                     "{first} and {}, whose statistics the log does not separate, take",
                     counted(count - 1, "other kernel")

@@ -58,7 +58,7 @@ impl Entry {
         self.gpu().is_some_and(|log| {
             filter.keeps(&log.name_of(block))
                 || log
-                    .kernels_of(block)
+                    .at_work(block)
                     .any(|kernel| filter.keeps(&kernel.name.symbol) || filter.keeps(&kernel.name.demangled))
         })
     }
@@ -86,8 +86,13 @@ pub(super) fn kernels(entries: &[&Entry], asked: &Asked, filter: &Filter, top: u
     const DETAILS: [&str; 7] =
         ["symbols", "shared", "stream", "grid_dim", "block_dim", "cta_per_core_limit", "limited_by"];
     let last = [&["bottleneck", "names"], &DETAILS[..]].concat();
-    let mut rows =
-        FigureTable::new(table_of_runs("kernels", entries.len(), &["uids"]), &SHOWN, &HIDDEN, &last, asked);
+    let mut rows = FigureTable::new(
+        table_of_runs("kernels", entries.len(), &["uids", "continued_uids"]),
+        &SHOWN,
+        &HIDDEN,
+        &last,
+        asked,
+    );
     for entry in entries {
         let Some(log) = entry.gpu() else { continue };
         let (run, mut kept) = (Cell::from(entry.subject.info.label.as_str()), entry.blocks_kept(filter));
@@ -105,7 +110,7 @@ pub(super) fn kernels(entries: &[&Entry], asked: &Asked, filter: &Filter, top: u
                 bottleneck(&GpuStretch::of(log, block)),
                 Cell::List(kernels().map(|kernel| Cell::Text(kernel.name.demangled.clone())).collect()),
                 Cell::List(kernels().map(|kernel| Cell::Text(kernel.name.symbol.clone())).collect()),
-                (block.kernels.len() != 1).into(),
+                (block.kernels.len() != 1 || !block.continued.is_empty()).into(),
                 stream_of(log, block).map(id).into(),
                 axes(only.and_then(|kernel| kernel.grid)),
                 axes(only.and_then(|kernel| kernel.block)),
@@ -113,7 +118,10 @@ pub(super) fn kernels(entries: &[&Entry], asked: &Asked, filter: &Filter, top: u
                 block.cta_limit.as_ref().map(|(_, cause)| Cell::Text(cause.clone())).into(),
             ];
             let uids = Cell::List(kernels().map(|kernel| id(kernel.uid)).collect());
-            rows.push(&entry.simulation, Some(position), [run.clone(), uids], last);
+            let continued: Vec<_> =
+                block.continued.iter().map(|&kernel| id(log.kernels[kernel].uid)).collect();
+            let continued = (!continued.is_empty()).then_some(Cell::List(continued)).into();
+            rows.push(&entry.simulation, Some(position), [run.clone(), uids, continued], last);
         }
     }
     hide_empty_columns(&mut rows.table);
@@ -161,7 +169,7 @@ pub(super) fn by_kernel(entries: &[&Entry], filter: &Filter, top: usize) -> Tabl
 
 /// The one stream that was at work in `block`, as far as the log tells.
 fn stream_of(log: &GpuLog, block: &StatisticsBlock) -> Option<u64> {
-    let mut streams = log.kernels_of(block).filter_map(|kernel| kernel.stream).chain(block.stream);
+    let mut streams = log.at_work(block).filter_map(|kernel| kernel.stream).chain(block.stream);
     streams.next().filter(|first| streams.all(|stream| stream == *first))
 }
 
@@ -199,7 +207,7 @@ pub(super) fn streams(entries: &[&Entry], top: usize) -> Table {
         }
         for block in &log.blocks {
             let mut at_work: Vec<_> =
-                log.kernels_of(block).filter_map(|kernel| kernel.stream).chain(block.stream).collect();
+                log.at_work(block).filter_map(|kernel| kernel.stream).chain(block.stream).collect();
             at_work.sort_unstable();
             at_work.dedup();
             for &id in &at_work {

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use whyslow_model::Map;
+use whyslow_model::{Map, OrderedMap, OrderedSet};
 
 use crate::Subject;
 
@@ -68,6 +68,25 @@ fn stem_and_job(mut name: &str) -> (&str, Option<u64>) {
         .unwrap_or((name, None))
 }
 
+/// A name of its own for each input: its label, or its path if two share a label, or a number if even that.
+fn input_names(subjects: &[&Subject]) -> Map<usize, String> {
+    let inputs: OrderedMap<usize, &Subject> =
+        subjects.iter().map(|&subject| (subject.input, subject)).collect();
+    let mut paths: Map<&str, OrderedSet<&str>> = Map::default();
+    for input in inputs.values() {
+        paths.entry(&input.input_label).or_default().insert(&input.input_path);
+    }
+    let mut uses: Map<&str, usize> = Map::default();
+    let mut names = Map::default();
+    for (&position, input) in &inputs {
+        let name =
+            if paths[input.input_label.as_str()].len() > 1 { &input.input_path } else { &input.input_label };
+        let nth = *uses.entry(name).and_modify(|nth| *nth += 1).or_insert(1);
+        names.insert(position, if nth > 1 { format!("{name}#{nth}") } else { name.clone() });
+    }
+    names
+}
+
 /// The place of each run.
 pub(super) fn places(subjects: &[&Subject]) -> Vec<Place> {
     // Files that are named one by one are taken to lie in the folder that holds them all.
@@ -84,7 +103,6 @@ pub(super) fn places(subjects: &[&Subject]) -> Vec<Place> {
                 .collect()
         });
     let mut stem_in_folder: Map<Option<&Path>, Option<&str>> = Map::default();
-    let mut path_of_input: Map<&str, Option<&str>> = Map::default();
     for subject in subjects {
         let file = Path::new(&subject.info.file);
         let stem = file.file_name().and_then(|name| name.to_str()).map(|name| stem_and_job(name).0);
@@ -92,12 +110,8 @@ pub(super) fn places(subjects: &[&Subject]) -> Vec<Place> {
             .entry(file.parent())
             .and_modify(|only| *only = only.filter(|&only| Some(only) == stem))
             .or_insert(stem);
-        let path = subject.input_path.as_str();
-        path_of_input
-            .entry(&subject.input_label)
-            .and_modify(|only| *only = only.filter(|&only| only == path))
-            .or_insert(Some(path));
     }
+    let input_names = input_names(subjects);
 
     let place = |subject: &&Subject| {
         let file = Path::new(&subject.info.file);
@@ -126,8 +140,7 @@ pub(super) fn places(subjects: &[&Subject]) -> Vec<Place> {
         }
         let given =
             ["benchmark", "config"].map(|name| subject.info.parameters.get(name).map(ToString::to_string));
-        let is_unique = path_of_input[subject.input_label.as_str()].is_some();
-        let input_name = if is_unique { &subject.input_label } else { &subject.input_path }.clone();
+        let input_name = input_names[&subject.input].clone();
         (
             layout,
             Place {

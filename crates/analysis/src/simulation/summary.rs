@@ -13,6 +13,7 @@ pub(super) const HEADINGS: &[(&str, &str)] = &[
     ("total_instructions", "instructions"),
     ("total_ipc", "IPC"),
     ("ipc", "IPC"),
+    ("continued_uids", "and still"),
     ("kernel_executions", "kernels"),
     ("max_ctaid_sampled", "max ctaid"),
     ("max_tid_sampled", "max tid"),

@@ -1,5 +1,6 @@
 //! The output of ChampSim, of which the region of interest is read.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use whyslow_model::{
@@ -8,12 +9,12 @@ use whyslow_model::{
 };
 
 use super::reduce::into_run;
-use super::scan::{after, count, has_line, number};
+use super::scan::{after, count, has_line, leading_count, number};
 use crate::input::{CUT_SHORT, Context, Source};
 use crate::registry::{Format, Reader};
 use crate::text::Lines;
 
-const BANNER: &str = "*** ChampSim Multicore Out-of-Order Simulator";
+const BANNER: &str = "*** ChampSim";
 const REGION: &str = "Region of Interest Statistics";
 /// The settings follow the banner within this many lines.
 const SETTING_LINES: u64 = 12;
@@ -25,16 +26,21 @@ pub(super) static FORMAT: Format = Format {
 };
 
 fn recognises(head: &[u8]) -> bool {
-    has_line(head, BANNER, |line| line.ends_with("***"))
+    has_line(head, BANNER, is_banner)
         || (has_line(head, REGION, |line| line == REGION)
             && has_line(head, "cumulative IPC:", |line| line.starts_with("CPU")))
+}
+
+/// Forks put their own name in it.
+fn is_banner(line: &str) -> bool {
+    line.contains(BANNER) && line.contains("Simulator") && line.trim_end().ends_with("***")
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let (mut lines, mut runs, mut log) = (Lines::new(source), Vec::new(), None::<Log>);
     while let Some(line) = lines.next_line()? {
         let text = String::from_utf8_lossy(line.bytes);
-        if text.contains(BANNER) {
+        if is_banner(&text) {
             let next = Log { banner_line: line.number, ..Log::default() };
             runs.extend(log.replace(next).map(|log| log.finish(context)));
         } else if text.contains(REGION) {
@@ -61,6 +67,8 @@ struct Log {
     last_line: u64,
     options: String,
     has_deadlocked: bool,
+    /// The CPUs that have reached the end of the region, by number.
+    finished: BTreeMap<u64, SimulatedCpu>,
     region: Option<Region>,
 }
 
@@ -71,34 +79,39 @@ struct Region {
     /// How often each cache's name has come. Without `cpu0` in it, the nth time is for the nth CPU.
     seen: Map<String, usize>,
     counters: OrderedMap<String, Vec<f64>>,
+    /// Whether what follows the caches has begun.
+    has_ended: bool,
 }
 
 impl Log {
     fn begin_region(&mut self) {
-        self.region = Some(Region::default());
+        self.region = Some(Region { cpus: self.finished.values().cloned().collect(), ..Region::default() });
     }
 
     fn take(&mut self, line: &str, metrics: &[String]) {
         self.has_deadlocked |= line.contains("DEADLOCK!");
         if let Some(region) = &mut self.region {
+            region.has_ended |= line.starts_with("DRAM Statistics");
             region.take_cpu(line).or_else(|| region.take_cache(line));
             region.take_counters(line, metrics);
+        } else if let Some((number, rest)) = after(line.as_bytes(), "inished CPU ").and_then(leading_count) {
+            self.finished.extend(cpu(number, rest).map(|cpu| (number, cpu)));
         } else if self.last_line <= self.banner_line + SETTING_LINES
             && let Some((name, value)) = line.split_once(": ").filter(|_| !line.contains("CPU "))
         {
-            self.options += &format!("{name}\t{}\n", value.trim());
+            self.options += &format!("{}\t{}\n", name.trim(), value.trim());
         }
     }
 
     fn finish(self, context: &mut Context) -> Run {
-        let Region { cpus, caches, counters, .. } = self.region.unwrap_or_default();
+        let Region { cpus, caches, counters, has_ended, .. } = self.region.unwrap_or_default();
         let has_last_level = |cpu| caches.keys().any(|(name, owner)| name.contains("LLC") && *owner == cpu);
         let (status, trouble) = match cpus.len().checked_sub(1) {
             _ if self.has_deadlocked => (Status::Deadlock, Some("it deadlocked")),
             None => {
                 (Status::Incomplete, Some("the log ends before the statistics of the region of interest"))
             }
-            Some(last) if !has_last_level(last) && !has_last_level(0) => {
+            Some(last) if !has_last_level(last) && !has_ended => {
                 (Status::Incomplete, Some("the log ends before the statistics of the last-level cache"))
             }
             Some(_) => (Status::Complete, None),
@@ -132,21 +145,23 @@ fn count_after(line: &str, key: &str) -> Option<u64> {
     count(after(line.as_bytes(), key)?)
 }
 
+fn cpu(number: u64, line: &[u8]) -> Option<SimulatedCpu> {
+    let [cycles, instructions] = ["cycles:", "instructions:"].map(|key| after(line, key).and_then(count));
+    Some(SimulatedCpu { name: format!("cpu{number}"), cycles: cycles?, instructions, branch_mpki: None })
+}
+
 impl Region {
     /// `CPU 0 cumulative IPC: 0.36 instructions: 100 cycles: 276`, or `CPU 0 Branch Prediction ... MPKI: 52.9`.
     fn take_cpu(&mut self, line: &str) -> Option<()> {
-        let (cpu, rest) = line.strip_prefix("CPU ")?.split_once(' ')?;
-        if rest.starts_with("cumulative IPC") {
-            let (cycles, instructions) = (count_after(rest, "cycles:")?, count_after(rest, "instructions:"));
-            self.cpus.push(SimulatedCpu {
-                name: format!("cpu{cpu}"),
-                cycles,
-                instructions,
-                branch_mpki: None,
-            });
-        } else if rest.starts_with("Branch Prediction") {
-            self.cpus.get_mut(cpu.parse::<usize>().ok()?)?.branch_mpki =
-                number(after(rest.as_bytes(), "MPKI:")?);
+        let (which, rest) = leading_count(line.strip_prefix("CPU ")?.as_bytes())?;
+        let known = self.cpus.get_mut(usize::try_from(which).ok()?);
+        if rest.starts_with(b" cumulative IPC") {
+            match known {
+                Some(known) => *known = cpu(which, rest)?,
+                None => self.cpus.push(cpu(which, rest)?),
+            }
+        } else if rest.starts_with(b" Branch Prediction") {
+            known?.branch_mpki = number(after(rest, "MPKI:")?);
         }
         Some(())
     }

@@ -120,6 +120,8 @@ pub struct GpuKernel {
 pub struct StatisticsBlock {
     /// Positions in [`GpuLog::kernels`] of those that started in it. There may be several, or none.
     pub kernels: Vec<usize>,
+    /// Those that started earlier and were still running. Only logs that name streams tell.
+    pub continued: Vec<usize>,
     /// The stream whose kernel ended it, where the log says.
     pub stream: Option<u64>,
     /// What was counted in this block alone.
@@ -167,13 +169,19 @@ impl GpuLog {
         block.kernels.iter().map(|&kernel| &self.kernels[kernel])
     }
 
+    /// The kernels that are known to have run in `block`.
+    pub fn at_work<'a>(&'a self, block: &'a StatisticsBlock) -> impl Iterator<Item = &'a GpuKernel> {
+        block.kernels.iter().chain(&block.continued).map(|&kernel| &self.kernels[kernel])
+    }
+
     /// What results call `block`. Its figures cannot be split between its kernels, so it names them all.
     pub fn name_of(&self, block: &StatisticsBlock) -> Arc<str> {
-        match block.kernels[..] {
-            [] => "(no kernel named)".into(),
-            [only] => self.kernels[only].name.demangled.clone(),
+        let mut names = self.at_work(block).map(|kernel| &kernel.name.demangled);
+        match (names.next(), names.next()) {
+            (None, _) => "(no kernel named)".into(),
+            (Some(only), None) => only.clone(),
             _ => {
-                let names: Vec<_> = self.kernels_of(block).map(|kernel| &*kernel.name.demangled).collect();
+                let names: Vec<_> = self.at_work(block).map(|kernel| &*kernel.name.demangled).collect();
                 format!("shared: {}", names.join(" + ")).into()
             }
         }

@@ -83,7 +83,7 @@ fn headline(side: &Side) -> String {
     let mut line = match speedups.len() {
         1 => format!("{new} against {base}: a speed-up of {mean:.3}, from cycles."),
         count => format!(
-            "{new} against {base}: a geomean speed-up of {mean:.3} over {count} benchmarks, from cycles; {slower} slower."
+            "{new} against {base}: a geomean speed-up of {mean:.3} over {count} benchmarks, from cycles, with {slower} of them slower."
         ),
     };
     let limited = side.facts.iter().filter(|facts| facts.is_limited && facts.speedup.is_some()).count();

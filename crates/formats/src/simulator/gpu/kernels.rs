@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use whyslow_model::{GpuKernel, KernelName, Map, limits};
+use whyslow_model::{GpuKernel, KernelName, Map, StatisticsBlock, limits};
 
 use super::phrases::Phrase;
 use crate::simulator::scan::{after, assigned, count, split, triple, words};
@@ -53,6 +53,10 @@ pub(super) struct Launches {
     /// Positions in `kernels` of those that no block has named yet.
     waiting: VecDeque<usize>,
     named: Map<u64, usize>,
+    /// Those that a block has named, and whose stream has not ended one since.
+    running: Vec<usize>,
+    /// Only for traces does each kernel end a block of its own.
+    is_traced: bool,
     /// The value of the last `kernel_name` line.
     listed_names: Vec<u8>,
 }
@@ -61,6 +65,7 @@ impl Launches {
     /// Takes a line about a launch. `rest` is what follows its phrase.
     pub fn take(&mut self, phrase: Phrase, rest: &[u8], names: &mut Names) -> Option<()> {
         let stream = |key| after(rest, key).and_then(count);
+        self.is_traced |= phrase == Phrase::TraceLaunch;
         match phrase {
             // pushing kernel 'K' to stream 0, gridDim= (7,1,1) blockDim = (128,1,1)
             Phrase::Push => {
@@ -136,6 +141,20 @@ impl Launches {
         (launched.uid, launched.has_statistics) = (uid, true);
         self.named.insert(uid, position);
         position
+    }
+
+    /// Notes in `block` which earlier kernels it continues. The kernel of its stream ends with it.
+    pub fn follow(&mut self, block: &mut StatisticsBlock) {
+        block.continued = std::mem::take(&mut self.running);
+        block.continued.retain(|kernel| !block.kernels.contains(kernel));
+        let at_work = || block.continued.iter().chain(&block.kernels).copied();
+        let ended =
+            at_work().find(|&kernel| block.stream.is_some() && self.kernels[kernel].stream == block.stream);
+        if let Some(ended) = ended.filter(|_| self.is_traced) {
+            let stream = |kernel: usize| self.kernels[kernel].stream;
+            self.running =
+                at_work().filter(|&kernel| stream(kernel) != stream(ended)).take(MOST_SEARCHED).collect();
+        }
     }
 
     /// The number that the next block would give its kernel, in versions that print none.

@@ -172,6 +172,7 @@ impl Log {
             open.block.counts.set(GpuCount::DramCycles, None);
             self.gpu.totals.set(GpuCount::DramCycles, None);
         }
+        self.launches.follow(&mut open.block);
         self.printed.close(stream, is_cut);
         (self.gpu.occupancy, self.gpu.l2_bandwidth) = (open.total_occupancy, open.total_l2_bandwidth);
         self.gpu.blocks.push(open.block);

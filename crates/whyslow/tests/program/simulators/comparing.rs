@@ -54,6 +54,10 @@ fn two_inputs_are_two_sides() {
     );
     assert_eq!(folder.run("compare old new --fail-on-regression").code, 1);
     assert_eq!(folder.run("compare old new --filter bfs --fail-on-regression").code, 0);
+    assert_eq!(
+        column(&folder.json("compare old old"), "changes", "verdict"),
+        json!(["unchanged", "unchanged"])
+    );
     assert!(folder.error("compare .").contains("--baseline"));
 }
 

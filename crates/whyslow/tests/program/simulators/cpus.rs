@@ -104,3 +104,14 @@ fn champsim_killed_before_its_statistics_has_no_figures() {
     let summary = rows(&folder.json("stats"), "summary")[0].clone();
     assert_eq!([&summary["status"], &summary["total_ipc"]], [&json!("incomplete"), &json!(null)]);
 }
+
+#[test]
+fn a_champsim_fork_with_its_own_banner_and_summary_is_read() {
+    let log = "*** ChampSim-X Multicore Simulator ***\nFinished CPU 0 instructions: 100 cycles: 400 cumulative IPC: 0.25\n\
+        Region of Interest Statistics\nCPU 0:\nCumulative IPC: 0.25\nLLC TOTAL ACCESS: 9 HIT: 7 MISS: 2\n";
+    let summary = rows(&Folder::with(&[("a", log)]).json("stats"), "summary")[0].clone();
+    assert_eq!(
+        json!(["status", "total_ipc", "llc_mpki"].map(|name| &summary[name])),
+        json!(["complete", 0.25, 20])
+    );
+}

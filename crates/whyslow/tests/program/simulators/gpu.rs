@@ -100,6 +100,8 @@ fn streams_keep_their_own_cache_counts_and_share_blocks() {
     assert_eq!(column(&report, "kernels", "L2_cache_stats_breakdown[GLOBAL_ACC_R][HIT]"), json!([30, 5, 50]));
     assert_eq!(rows(&report, "summary")[0]["L2_cache_stats_breakdown[GLOBAL_ACC_R][HIT]"], 85);
     assert_eq!(rows(&report, "kernels")[2]["grid_dim"], json!([3, 1, 1]));
+    assert_eq!(column(&report, "kernels", "continued_uids"), json!([null, [1], null]));
+    assert_eq!(column(&report, "by_kernel", "name"), json!(["shared: a + b", "c", "a"]));
     let stream = row(&report, "streams", "stream", 7);
     assert_eq!(
         json!(["kernels", "cycles", "shared_cycles", "l2_accesses", "l2_hit_rate"].map(|name| &stream[name])),
