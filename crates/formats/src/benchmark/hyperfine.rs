@@ -58,7 +58,8 @@ fn suite_of(document: &Document, context: &mut Context) -> Suite {
 
     for ((&result, command), name) in document.results.iter().zip(&commands).zip(distinct_names(&commands)) {
         let runs = result.get("measurements").elements();
-        if command.text.is_empty() || (runs.is_empty() && result.get("mean").number().is_none()) {
+        let has_times = result.get("mean").number().is_some() || !result.get("times").elements().is_empty();
+        if command.text.is_empty() || (runs.is_empty() && !has_times) {
             context.report(document::incomplete("a command or times"));
             continue;
         }

@@ -9,7 +9,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use whyslow_model::{Diagnostic, MetricId, Result, Run, Status};
+use whyslow_model::{Better, Diagnostic, Metric, MetricId, Result, Run, Status, Unit};
 
 use crate::benchmark::names;
 use crate::benchmark::suite::{self, Suite};
@@ -25,7 +25,7 @@ static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(.*?)\s*(time|thrpt):\s+\[([0-9.]+) +([^\s%]+) ([0-9.]+) +([^\s%]+) ([0-9.]+) +([^\s%]+?) *\]")
 });
 static LIBTEST: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:test (.+?) +\.\.\. )?bench: +([0-9,.]+) (\S+)/iter \(\+/- [^)]*\)(.*)"));
+    LazyLock::new(|| pattern(r"^(?:test (.+?) +\.\.\. )?bench: +([0-9,.]+) (\S+) \(\+/- [^)]*\)(.*)"));
 static PROGRESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^Benchmarking (.+?)(?:: (?:Warming up|Analyzing|Collecting ([0-9]+) samples).*)?$")
 });
@@ -33,7 +33,7 @@ static OUTLIERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^Found [0-9]+ outl
 
 pub(super) fn recognises(head: &[u8]) -> bool {
     let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
-    (has("time:") || has("/iter"))
+    (has("time:") || has("bench:"))
         && head_lines(head).any(|line| INTERVAL.is_match(&line) || LIBTEST.is_match(&line))
 }
 
@@ -125,8 +125,7 @@ impl Log {
         }
         let value = |digits: &str, unit| Some(digits.parse::<f64>().ok()? * meaning(unit).factor);
         let error = (value(high, high_unit)? - value(low, low_unit)?) / (2.0 * HALF_INTERVAL);
-        let metric =
-            self.suite.metric(meaning(unit).metric(if kind == "time" { kind } else { "throughput" }));
+        let metric = self.suite.metric(metric(&meaning(unit)));
         let estimate = value(estimate, unit).filter(|_| !self.name.is_empty())?;
         self.estimates.push((metric, estimate, error));
         Some(())
@@ -139,11 +138,9 @@ impl Log {
             .strip_prefix(" = ")
             .filter(|rate| rate.ends_with("/s"))
             .and_then(|rate| rate.split_once(' '));
-        for (key, (value, unit)) in
-            [("time", (value, unit))].into_iter().chain(rate.map(|rate| ("throughput", rate)))
-        {
+        for (value, unit) in std::iter::once((value, unit)).chain(rate) {
             let meaning = meaning(unit);
-            let metric = self.suite.metric(meaning.metric(key));
+            let metric = self.suite.metric(metric(&meaning));
             self.suite.benchmark(name).sample(metric, written::number(value, '.')? * meaning.factor);
         }
         Some(())
@@ -154,6 +151,15 @@ impl Log {
             self.suite.benchmark(&self.name).estimate(metric, self.n, estimate, Some(error));
         }
     }
+}
+
+/// Named by its unit, since a custom measurement is printed as `time:` too.
+fn metric(meaning: &Meaning) -> Metric {
+    meaning.metric(match (&meaning.unit, meaning.better) {
+        (Unit::Nanoseconds, _) => "time",
+        (_, Better::Higher) => "throughput",
+        (unit, _) => unit.name(),
+    })
 }
 
 /// As [`Meaning::of`], with Criterion's `Kelem/s` and `Mb/s`.

@@ -35,7 +35,8 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let mut last_line = 0;
     while let Some(line) = lines.next_line()? {
         last_line = line.number;
-        let text = String::from_utf8_lossy(line.bytes);
+        // A log that was copied from a web page has no-break spaces.
+        let text = String::from_utf8_lossy(line.bytes).replace('\u{a0}', " ");
         if let Some(next) = Chunk::begin(&text) {
             chunk.replace(next).into_iter().for_each(|chunk| chunk.finish(&mut log, &mut counters));
         } else if chunk.as_mut().is_some_and(|chunk| chunk.add(text.trim_end(), line.is_terminated).is_none())

@@ -36,8 +36,15 @@ pub(super) fn separated(line: &str) -> Option<Count> {
     marks.filter(|&mark| line.matches(mark).nth(3).is_some()).find_map(|separator| fields(line, separator))
 }
 
+/// Whether a line that gave no count has the outline of one.
+pub(super) fn is_damaged(line: &str) -> bool {
+    let has_fields = || [',', ';', '\t', '|'].iter().any(|&mark| line.matches(mark).nth(5).is_some());
+    line.contains("\"counter-value\"")
+        || (line.starts_with(|first: char| first.is_ascii_digit()) && has_fields())
+}
+
 fn fields(line: &str, separator: char) -> Option<Count> {
-    let mut fields = line.split(separator).map(str::trim).peekable();
+    let mut fields = line.split(separator).map(|field| field.trim().trim_matches('"')).peekable();
     let is_slice =
         |field: &&str| field.split_once('.').is_some_and(|(_, nanoseconds)| nanoseconds.len() == 9);
     let slice = fields.next_if(is_slice).and_then(plain);
@@ -68,9 +75,10 @@ fn fields(line: &str, separator: char) -> Option<Count> {
     let error_pct = next.strip_suffix('%').and_then(plain);
     let run_time = if error_pct.is_some() { fields.next()? } else { &next };
     let running = decimal(&mut fields, separator)?;
-    let has_two_decimals = running.rsplit_once(['.', ',']).is_some_and(|(_, decimals)| decimals.len() == 2);
-    let running_pct =
-        plain(&running).filter(|&share| share <= 100.0 && has_two_decimals && is_digits(run_time))?;
+    // A spreadsheet drops the decimals, and so does a cut.
+    let is_whole = running.rsplit_once(['.', ',']).is_some_and(|(_, decimals)| decimals.len() == 2)
+        || fields.nth(1).is_some();
+    let running_pct = plain(&running).filter(|&share| share <= 100.0 && is_whole && is_digits(run_time))?;
     Some(Count { slice, place, error_pct, running_pct: Some(running_pct), ..Count::new(&event, unit, value) })
 }
 

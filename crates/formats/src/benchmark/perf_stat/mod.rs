@@ -58,6 +58,8 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
             && text.starts_with(|first: char| first.is_ascii_digit() || "<{".contains(first))
         {
             context.report(suite::cut_at(line.number));
+        } else if machine::is_damaged(text) {
+            context.report(suite::unreadable_at(line.number));
         }
     }
     if reports.current.is_open() {

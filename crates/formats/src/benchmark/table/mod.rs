@@ -60,6 +60,12 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     if let Some((line, _)) = rows.pop_if(|(_, last)| !is_terminated && last.len() < header.names.len()) {
         context.report(suite::cut_at(line));
     }
+    let is_total = |row: &StringRecord| {
+        row.iter().any(str::is_empty) && row.iter().any(|cell| cell.eq_ignore_ascii_case("total"))
+    };
+    if let Some((line, _)) = rows.pop_if(|(_, last)| is_total(last)) {
+        context.report(Diagnostic::note("total_row", "the row of totals was left out").at_line(line));
+    }
     let suite = rows::suite(&layout, &header.names, &rows, context)?;
     suite::runs([suite], context, "no row follows the header")
 }

@@ -150,6 +150,12 @@ fn criterion_intervals_are_summaries_and_changes_are_not_results() {
 }
 
 #[test]
+fn a_custom_measurement_is_not_called_time() {
+    let log = Log::of("test a ... bench: 28 cycles/iter (+/- 1)\ntest b ... bench: 19 MS/s (+/- 4)");
+    assert_eq!(log.lines(), ["a | cycles cycles | [28]", "b | throughput MS/s | [19]"]);
+}
+
+#[test]
 fn a_panic_fails_the_benchmark_that_was_running() {
     let log = Log::of(
         "a  time:   [1.0 ns 2.0 ns 3.0 ns]\nBenchmarking b: Warming up for 3 s\nthread 'main' panicked at x\n",

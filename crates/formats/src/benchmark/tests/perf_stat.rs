@@ -39,6 +39,7 @@ fn every_separator_gives_the_same_figures() {
         assert_eq!(log.codes, ["multiplexed"]);
     }
     assert_cuts_invent_nothing(&lines.replace('|', ","));
+    assert_eq!(Log::of(&lines.replace("1234.50", "12x4.50")).codes, ["bad_line", "multiplexed"]);
 }
 
 #[test]

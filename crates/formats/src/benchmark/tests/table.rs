@@ -21,6 +21,12 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_row_of_totals_is_no_benchmark() {
+    let log = Log::of("benchmark,value,unit\na,1,ns\ntotal,2,ns\nTotal,3,\n");
+    assert_eq!(log.lines(), ["a | time ns | [1]", "total | time ns | [2]"]);
+}
+
+#[test]
 fn the_user_names_columns_and_the_direction() {
     let text = "suite,test,size,score,wait (ms)\nio,read,8,70,2\nio,read,16,NA,\nio,write,8,FAILED,3\n";
     let log =
