@@ -10,8 +10,11 @@ use crate::input::Source;
 
 const READ_BYTES: usize = 128 << 10;
 const ESCAPE: u8 = 0x1b;
+/// The last byte of a no-break space, which text gets by being pasted from a web page or a mail.
+const NO_BREAK: u8 = 0xa0;
 
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-?]*[ -/]*[@-~]"));
+static NO_BREAK_SPACE: LazyLock<Regex> = LazyLock::new(|| pattern("\u{a0}"));
 /// As GitHub Actions, GitLab and Jenkins put them before each line.
 static TIME_STAMP: LazyLock<Regex> = LazyLock::new(|| {
     let date_time = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:?\d\d)?";
@@ -24,7 +27,17 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-/// One line, without its line ending, colour codes or CI time stamp. It need not be UTF-8.
+/// Whether `bytes` may hold a colour code or a no-break space.
+#[inline]
+fn is_decorated(bytes: &[u8]) -> bool {
+    memchr::memchr2(ESCAPE, NO_BREAK, bytes).is_some()
+}
+
+fn undecorated(line: &[u8]) -> Vec<u8> {
+    NO_BREAK_SPACE.replace_all(&COLOUR.replace_all(line, &b""[..]), &b" "[..]).into_owned()
+}
+
+/// One line, without its line ending, colour codes, no-break spaces or CI time stamp. It need not be UTF-8.
 #[derive(Debug)]
 pub(crate) struct Line<'a> {
     /// From 1.
@@ -42,9 +55,9 @@ pub(crate) struct Lines<'a> {
     start: usize,
     end: usize,
     number: u64,
-    /// Whether `buffer` holds an escape, so that most logs are not searched line by line.
-    has_colour: bool,
-    uncoloured: Vec<u8>,
+    /// Whether `buffer` [`is_decorated`], so that most logs are not searched line by line.
+    is_decorated: bool,
+    plain: Vec<u8>,
 }
 
 impl<'a> Lines<'a> {
@@ -55,8 +68,8 @@ impl<'a> Lines<'a> {
             start: 0,
             end: 0,
             number: 0,
-            has_colour: false,
-            uncoloured: Vec::new(),
+            is_decorated: false,
+            plain: Vec::new(),
         }
     }
 
@@ -78,9 +91,9 @@ impl<'a> Lines<'a> {
         let mut bytes = &self.buffer[self.start..self.start + length];
         self.start += length + usize::from(is_terminated);
         self.number += 1;
-        if self.has_colour && bytes.contains(&ESCAPE) {
-            self.uncoloured = COLOUR.replace_all(bytes, &b""[..]).into_owned();
-            bytes = &self.uncoloured;
+        if self.is_decorated && is_decorated(bytes) {
+            self.plain = undecorated(bytes);
+            bytes = &self.plain;
         }
         Ok(Some(Line { number: self.number, bytes: trim(bytes), is_terminated }))
     }
@@ -90,7 +103,7 @@ impl<'a> Lines<'a> {
     #[inline]
     pub fn skip_to(&mut self, needle: &Regex) {
         // A colour code could split a match.
-        if self.has_colour {
+        if self.is_decorated {
             return;
         }
         let unread = &self.buffer[self.start..self.end];
@@ -108,20 +121,20 @@ impl<'a> Lines<'a> {
             return Err(Error::too_large(format!("line {}", self.number + 1), limits::RECORD_BYTES));
         } else if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            self.has_colour = self.buffer[..kept].contains(&ESCAPE);
+            self.is_decorated = is_decorated(&self.buffer[..kept]);
         }
         self.buffer.resize(self.buffer.len().max(kept + READ_BYTES), 0);
         let count = self.source.fill(&mut self.buffer[kept..kept + READ_BYTES])?;
         (self.start, self.end) = (0, kept + count);
-        self.has_colour |= memchr::memchr(ESCAPE, &self.buffer[kept..self.end]).is_some();
+        self.is_decorated |= is_decorated(&self.buffer[kept..self.end]);
         Ok(count)
     }
 }
 
 /// The lines of a file's first bytes, as [`Lines`] gives them. The last may be cut.
 pub(crate) fn head_lines(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
-    head.split(|&byte| byte == b'\n').map(|line| match line.contains(&ESCAPE) {
-        true => String::from_utf8_lossy(trim(&COLOUR.replace_all(line, &b""[..]))).into_owned().into(),
+    head.split(|&byte| byte == b'\n').map(|line| match is_decorated(line) {
+        true => String::from_utf8_lossy(trim(&undecorated(line))).into_owned().into(),
         false => String::from_utf8_lossy(trim(line)),
     })
 }
@@ -147,7 +160,7 @@ mod tests {
     fn a_saved_log_gives_the_lines_of_a_clean_one() {
         let long = "x".repeat(3 * READ_BYTES);
         let log = format!(
-            "\u{feff}a\r\n\n2026-01-02T03:04:05.6789Z \tb\n{long}\n\x1b[1;32mc\x1b[0m\n[12:00:01] d\n[001] e"
+            "\u{feff}a\r\n\n2026-01-02T03:04:05.6789Z \tb\n{long}\n\x1b[1;32mc\x1b[0m\n[12:00:01] d\n[001]\u{a0}e"
         );
         let expected = ["a", "", "\tb", &long, "c", "d", "[001] e"];
 
