@@ -1,1 +1,10 @@
+use whyslow_analysis::schedule::Schedules;
+pub use whyslow_analysis::schedule::{CoreCounts, ScheduleOptions};
 
+use crate::{Inputs, Report, Result};
+
+/// Why cores were idle and what limits a schedule, in the tables `schedule`, `cores`, `pipes`,
+/// `what_if` and `replay`; and `queues`, `caches` and `threads`, with or without tasks.
+pub fn schedule(inputs: &Inputs, options: &ScheduleOptions) -> Result<Report> {
+    inputs.analyse("schedule", &Schedules::new(options)?)
+}

@@ -1,14 +1,38 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Error, Result};
+use whyslow::{ConvertOptions, Result, Target};
 
+use crate::arguments::{Paths, Shared};
+
+/// Write the input in another format; several ranks become one file
 #[derive(Args)]
-#[command(hide = true)]
-pub struct Convert {}
+#[command(after_help = "Examples:
+  whyslow convert ranks/ --to chrome -o merged.json
+  whyslow convert trace.json --to pprof -o trace.pb.gz
+  whyslow convert trace.json --to folded --range 10ms..25ms")]
+pub struct Convert {
+    #[command(flatten)]
+    paths: Paths,
+    /// chrome, chrome-raw, ftrace, tasks, pipes, calendar, folded, pprof or speedscope
+    #[arg(long, value_name = "FORMAT")]
+    to: Target,
+    #[command(flatten)]
+    shared: Shared,
+}
 
 impl Convert {
     pub fn run(self) -> Result<ExitCode> {
-        Err(Error::usage("this command is not built yet"))
+        let mut options = ConvertOptions::new(self.to);
+        options.selection = self.shared.selection(0);
+        let presenter = &self.shared.presenter;
+        if self.to == Target::Pprof && presenter.is_terminal() {
+            return Err(whyslow::Error::usage("pprof is binary; write it to a file with -o"));
+        }
+        let conversion = self.shared.read(&self.paths.inputs, |inputs| whyslow::convert(inputs, &options))?;
+        let mut diagnostics = Vec::new();
+        presenter.write(|out| conversion.write(out).map(|all| diagnostics = all))?;
+        presenter.diagnose(&diagnostics);
+        Ok(ExitCode::SUCCESS)
     }
 }

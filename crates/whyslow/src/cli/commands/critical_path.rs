@@ -1,14 +1,26 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Error, Result};
+use whyslow::{CriticalPathOptions, Result};
 
+use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+
+/// List the chain of work and delays that decided when the run ended
 #[derive(Args)]
-#[command(hide = true)]
-pub struct CriticalPath {}
+#[command(
+    after_help = "Examples:\n  whyslow critical-path run/\n  whyslow critical-path trace.json --table by_kind"
+)]
+pub struct CriticalPath {
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    shared: Shared,
+}
 
 impl CriticalPath {
     pub fn run(self) -> Result<ExitCode> {
-        Err(Error::usage("this command is not built yet"))
+        let mut options = CriticalPathOptions::default();
+        options.selection = self.shared.selection(SCREEN_ROWS);
+        self.shared.run(&self.paths.inputs, |inputs| whyslow::critical_path(inputs, &options))
     }
 }

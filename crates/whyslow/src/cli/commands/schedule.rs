@@ -1,14 +1,38 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Error, Result};
+use whyslow::{CoreCounts, Result, ScheduleOptions};
 
+use crate::arguments::{Paths, Shared};
+
+/// Rows per table, of which there are many.
+const ROWS: usize = 10;
+
+/// Say why cores were idle, and whether the graph, the core count or the scheduler is the limit
 #[derive(Args)]
-#[command(hide = true)]
-pub struct Schedule {}
+#[command(after_help = "Examples:
+  whyslow schedule run/
+  whyslow schedule trace.json --cores AIC=12,AIV=24 --delay 140
+  whyslow schedule ftrace.txt --table threads")]
+pub struct Schedule {
+    #[command(flatten)]
+    paths: Paths,
+    /// Try these numbers of cores, by type or for all types; may be repeated
+    #[arg(long, value_name = "TYPE=N,...")]
+    cores: Vec<CoreCounts>,
+    /// In the calendar's replay, how long it takes cores to see an addition to a counter
+    #[arg(long, value_name = "CYCLES", default_value_t = 0)]
+    delay: u64,
+    #[command(flatten)]
+    shared: Shared,
+}
 
 impl Schedule {
     pub fn run(self) -> Result<ExitCode> {
-        Err(Error::usage("this command is not built yet"))
+        let mut options = ScheduleOptions::default();
+        options.selection = self.shared.selection(ROWS);
+        options.cores = self.cores;
+        options.delay = self.delay;
+        self.shared.run(&self.paths.inputs, |inputs| whyslow::schedule(inputs, &options))
     }
 }

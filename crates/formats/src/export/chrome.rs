@@ -1,0 +1,209 @@
+//! Chrome Trace Event JSON, one event to a line.
+//!
+//! Viewers keep whole nanoseconds, which are longer than many cycles. So a cycle is written as one
+//! microsecond, and the header and each process's label say so.
+
+use std::fmt;
+use std::io::{Result, Write};
+
+use whyslow_model::trace::{Entry, Flow};
+use whyslow_model::{Clock, Map, Role};
+
+use super::edges::{Edge, Rows};
+use super::header::{self, Header};
+use super::quote;
+
+/// The name of the flows that are edges of the task graph.
+const GRAPH_FLOW: &str = "machine-view-last-dep";
+
+pub(super) fn write(rows: &Rows, raw: bool, out: &mut impl Write) -> Result<()> {
+    let trace = rows.trace;
+    let header = Header::new(trace, rows.processes.clone(), rows.lanes());
+    write!(out, "{{\"{}\":", header::KEY)?;
+    serde_json::to_writer(&mut *out, &header)?;
+    if let Some(origin) = trace.origin {
+        write!(out, ",\"baseTimeNanoseconds\":{origin}")?;
+    }
+    out.write_all(b",\n\"traceEvents\":[")?;
+    let mut events = Events { out, rows, is_first: true, flows: 0 };
+    events.metadata(&header)?;
+    events.spans(raw)?;
+    events.operations()?;
+    events.flows()?;
+    events.counters()?;
+    out.write_all(b"\n]}\n")
+}
+
+/// A time in microseconds, exactly. The second field says whether the first is cycles.
+struct Micros(i64, bool);
+
+impl fmt::Display for Micros {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
+        match size % 1000 {
+            _ if self.1 => self.0.fmt(out),
+            0 => write!(out, "{sign}{}", size / 1000),
+            fraction => write!(out, "{sign}{}.{fraction:03}", size / 1000),
+        }
+    }
+}
+
+struct Events<'a, W> {
+    out: &'a mut W,
+    rows: &'a Rows<'a>,
+    is_first: bool,
+    flows: u64,
+}
+
+impl<W: Write> Events<'_, W> {
+    fn micros(&self, time: i64) -> Micros {
+        Micros(time, self.rows.trace.clock != Clock::Nanoseconds)
+    }
+
+    /// Writes the fields that every event has, and leaves the object open.
+    fn open(&mut self, phase: &str, name: &str, category: &str, pid: u32, tid: u32) -> Result<()> {
+        let separator = if std::mem::take(&mut self.is_first) { "" } else { "," };
+        write!(self.out, "{separator}\n{{\"ph\":\"{phase}\",\"pid\":{pid},\"tid\":{tid},\"name\":")?;
+        quote(self.out, name)?;
+        if category.is_empty() {
+            return Ok(());
+        }
+        self.out.write_all(b",\"cat\":")?;
+        quote(self.out, category)
+    }
+
+    fn metadata(&mut self, header: &Header) -> Result<()> {
+        let unit = header.cycles.then(|| match header.hertz {
+            Some(hertz) => format!("1 us shown is 1 cycle at {} MHz", hertz / 1e6),
+            None => "1 us shown is 1 cycle".to_owned(),
+        });
+        let mut processes: Vec<_> = header.processes.iter().collect();
+        processes.sort_by_key(|process| (process.rank, process.pid));
+        let mut describe = |kind, pid, tid, key: &str, value: serde_json::Value| {
+            self.open("M", kind, "__metadata", pid, tid)?;
+            write!(self.out, ",\"args\":{{\"{key}\":{value}}}}}")
+        };
+        for (position, process) in processes.into_iter().enumerate() {
+            let rank = process.rank.map_or(String::new(), |rank| format!("rank {rank}: "));
+            describe("process_name", process.pid, 0, "name", (rank + &process.name).into())?;
+            describe("process_sort_index", process.pid, 0, "sort_index", position.into())?;
+            if let Some(unit) = &unit {
+                describe("process_labels", process.pid, 0, "labels", unit.as_str().into())?;
+            }
+        }
+        header.lanes.iter().try_for_each(|lane| {
+            let pid = header.processes[lane.process as usize].pid;
+            describe("thread_name", pid, lane.tid, "name", lane.name.as_str().into())
+        })
+    }
+
+    fn spans(&mut self, raw: bool) -> Result<()> {
+        let rows = self.rows;
+        for row in 0..rows.rows.len() {
+            for Edge { entry, is_begin, layer } in rows.edges(row).filter(|edge| raw || edge.is_begin) {
+                let (place, time) = ((rows.pid(row), rows.rows[row].tids[layer]), entry.time);
+                let (start, end, length) =
+                    (self.micros(time.start), self.micros(time.end), self.micros(time.duration()));
+                match (raw, is_begin) {
+                    (false, _) => {
+                        self.entry("X", &entry, place, format_args!("\"ts\":{start},\"dur\":{length}"))
+                    }
+                    (true, true) => self.entry("B", &entry, place, format_args!("\"ts\":{start}")),
+                    (true, false) => self.entry("E", &entry, place, format_args!("\"ts\":{end}")),
+                }?;
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(
+        &mut self,
+        phase: &str,
+        entry: &Entry,
+        (pid, tid): (u32, u32),
+        when: fmt::Arguments,
+    ) -> Result<()> {
+        let (name, hint) = header::words(entry);
+        self.open(phase, &name, entry.category, pid, tid)?;
+        write!(self.out, ",{when}")?;
+        let role = if entry.role == Role::Work { "" } else { header::role_name(entry.role) };
+        let mut opening = ",\"args\":{";
+        for (key, text) in [("event-hint", &*hint), ("label", entry.label), ("role", role)] {
+            if !text.is_empty() {
+                write!(self.out, "{}\"{key}\":", std::mem::replace(&mut opening, ","))?;
+                quote(self.out, text)?;
+            }
+        }
+        if let Some(correlation) = entry.correlation {
+            write!(self.out, "{}\"correlation\":{correlation}", std::mem::replace(&mut opening, ","))?;
+        }
+        self.out.write_all(if opening == "," { b"}}" } else { b"}" })
+    }
+
+    fn operations(&mut self) -> Result<()> {
+        let rows = self.rows;
+        for (id, (process, entry)) in rows.trace.operations.iter().enumerate() {
+            // Viewers pair async events by category, and drop those without one.
+            let entry = Entry {
+                category: if entry.category.is_empty() { "async" } else { entry.category },
+                ..*entry
+            };
+            for (phase, time) in [("b", entry.time.start), ("e", entry.time.end)] {
+                let (place, time) = ((rows.processes[*process as usize].pid, 0), self.micros(time));
+                self.entry(phase, &entry, place, format_args!("\"ts\":{time},\"id\":{id}"))?;
+            }
+        }
+        for (process, lane, entry) in &rows.trace.instants {
+            let tid = lane.and_then(|lane| rows.rows[lane].tids.first().copied());
+            let (scope, time) = (if tid.is_some() { 't' } else { 'p' }, self.micros(entry.time.start));
+            let place = (rows.processes[*process as usize].pid, tid.unwrap_or(0));
+            self.entry("i", entry, place, format_args!("\"ts\":{time},\"s\":\"{scope}\""))?;
+        }
+        Ok(())
+    }
+
+    fn flows(&mut self) -> Result<()> {
+        let (rows, schedule) = (self.rows, &self.rows.trace.schedule);
+        if let Some(edges) = &schedule.edges {
+            let tasks: Map<_, _> = schedule.tasks.iter().map(|task| (task.key, task)).collect();
+            let end = |key| tasks.get(key).map(|task| (rows.overview[task.core as usize], task.interval()));
+            for (from, to) in edges.iter().filter_map(|(from, to)| end(from).zip(end(to))) {
+                self.flow(&Flow { name: GRAPH_FLOW, from, to })?;
+            }
+        }
+        rows.trace.flows.iter().try_for_each(|flow| self.flow(flow))
+    }
+
+    /// It leaves its source at the last instant inside it, but never after it arrives.
+    fn flow(&mut self, &Flow { name, from, to }: &Flow) -> Result<()> {
+        let leaves = (from.1.end - 1).min(to.1.start).max(from.1.start);
+        let arrives = to.1.start.max(leaves.min(to.1.end - 1));
+        for (phase, (row, span), time, binding) in
+            [("s", from, leaves, ""), ("f", to, arrives, ",\"bp\":\"e\"")]
+        {
+            self.open(
+                phase,
+                name,
+                if name.is_empty() { "flow" } else { name },
+                self.rows.pid(row),
+                self.rows.tid(row, span),
+            )?;
+            let (time, id) = (self.micros(time), self.flows);
+            write!(self.out, ",\"ts\":{time},\"id\":{id}{binding}}}")?;
+        }
+        self.flows += 1;
+        Ok(())
+    }
+
+    fn counters(&mut self) -> Result<()> {
+        let rows = self.rows;
+        for gauge in &rows.trace.gauges {
+            for &(time, value) in gauge.samples.iter() {
+                self.open("C", &gauge.name, "", rows.processes[gauge.process as usize].pid, 0)?;
+                let time = self.micros(time);
+                write!(self.out, ",\"ts\":{time},\"args\":{{\"size\":{value}}}}}")?;
+            }
+        }
+        Ok(())
+    }
+}

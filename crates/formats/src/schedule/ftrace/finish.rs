@@ -1,0 +1,189 @@
+//! Filed events made into a run.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use whyslow_model::{
+    AsyncSpan, Counter, Diagnostic, Instant, Location, Map, Metric, PathId, Run, Sample, Schedule, Span,
+    TagId, ThreadState, ThreadStates, Track, TrackBuilder, Unit, Value,
+};
+
+use super::events::{Events, Mark};
+use super::flavour::Flavour;
+use super::states::{Change, states};
+use crate::input::Context;
+use crate::schedule::adopt;
+use crate::schedule::plan::Plan;
+use crate::trace_event::WrittenLane;
+
+pub(super) fn finish(mut events: Events, context: &mut Context) -> Run {
+    let lanes = add_tracks(&mut events, context);
+    add_operations(&mut events, context);
+    add_counters_and_instants(&mut events, context);
+    let changes = std::mem::take(&mut events.changes);
+    let has_wakeups = changes.iter().any(|(_, change)| matches!(change, Change::Wake(_)));
+    let threads = states(changes, |tid| events.name_of(tid).to_owned());
+
+    let mut run = events.run;
+    let mut plan = match events.flavour {
+        Flavour::Own(plan) => *plan,
+        Flavour::Ascend => {
+            let message =
+                "times are given back as cycles, to within 1: this simulator writes 1.8 million as a second";
+            context.report(Diagnostic::note("coarse_times", message));
+            Plan::of_ids(&lanes)
+        }
+        Flavour::Kernel => {
+            if !threads.is_empty() && !has_wakeups {
+                let message =
+                    "without sched_wakeup events, a woken thread's wait for a CPU counts as sleeping";
+                context.report(Diagnostic::note("no_wakeups", message));
+            }
+            if run.timeline.tracks.is_empty() {
+                add_running_time(&mut run, &threads);
+            }
+            run.schedule = adopt::if_any(Schedule { threads, ..Schedule::default() });
+            return run;
+        }
+    };
+    // A simulator's switches only repeat its tasks.
+    adopt::adopt(&mut run, &mut plan, &lanes, context.wants.raw);
+    run.schedule = adopt::if_any(plan.schedule);
+    run
+}
+
+/// The threads that several processes use at once, as some simulators' do. A kernel's thread may also
+/// begin spans under several pids, but need not say the pid when it ends one.
+fn shared_tids(marks: &[Mark]) -> BTreeSet<u32> {
+    let mut pids: Map<u32, [BTreeSet<Option<u32>>; 2]> = Map::default();
+    for mark in marks {
+        pids.entry(mark.tid).or_default()[usize::from(mark.begins.is_none())].insert(mark.pid);
+    }
+    let shared = pids.into_iter().filter(|(_, [begun, ended])| ended.len() > 1 && ended.is_subset(begun));
+    shared.map(|(tid, _)| tid).collect()
+}
+
+fn add_tracks(events: &mut Events, context: &mut Context) -> Vec<WrittenLane> {
+    let marks = std::mem::take(&mut events.marks);
+    let is_simulated = !matches!(events.flavour, Flavour::Kernel);
+    let shared = shared_tids(&marks);
+    let mut threads: BTreeMap<(u32, Option<u32>), (Option<u32>, TrackBuilder)> = BTreeMap::new();
+    for Mark { time, tid, pid, begins } in marks {
+        let (process, spans) =
+            threads.entry((tid, pid.filter(|_| is_simulated || shared.contains(&tid)))).or_default();
+        *process = process.or(pid);
+        match begins {
+            Some((frame, tag)) => spans.begin(time, frame, tag),
+            None => spans.end(time, TagId::NONE),
+        }
+    }
+
+    let mut lanes = Vec::new();
+    for ((tid, own_pid), (pid, spans)) in threads {
+        let (spans, repairs) = spans.finish(None);
+        for (count, code, message) in [
+            (
+                repairs.unclosed,
+                "unclosed_b",
+                "spans that never end are not counted, as is usual at a capture's end",
+            ),
+            (
+                repairs.stray_ends,
+                "stray_e",
+                "ends that close nothing are skipped, as is usual at a capture's start",
+            ),
+        ] {
+            context.report(Diagnostic::note(code, message).times(count));
+        }
+        if spans.is_empty() {
+            continue;
+        }
+        let own_name = own_pid.and_then(|pid| events.lane_names.get(&(pid, tid)));
+        let thread = own_name.map_or(events.name_of(tid), |&name| &events.run.strings[name]).to_owned();
+        let group = process_name(events, pid.unwrap_or(tid));
+        let name = format!("{group} / {}", with_id(&thread, "thread", tid));
+        let location = events.run.add_location(Location { name, group, ..Location::default() });
+        let track = Some(events.run.timeline.tracks.len());
+        lanes.push(WrittenLane { pid, tid: Some(tid), process: String::new(), thread, track });
+        events.run.timeline.tracks.push(Track { location, spans });
+    }
+    lanes
+}
+
+fn add_operations(events: &mut Events, context: &mut Context) {
+    let mut marks = std::mem::take(&mut events.async_marks);
+    marks.sort_by_key(|mark| mark.time);
+    let (mut open, mut unpaired) = (Map::<_, VecDeque<_>>::default(), 0);
+    for mark in marks {
+        let waiting = open.entry(mark.key).or_default();
+        if let Some(frame) = mark.starts {
+            waiting.push_back((mark.time, frame));
+        } else if let Some((start, frame)) = waiting.pop_front() {
+            let group = process_name(events, mark.key.0);
+            let (span, group) =
+                (Span { start, end: mark.time, frame, tag: TagId::NONE }, events.run.strings.intern(&group));
+            events.run.timeline.async_spans.push(AsyncSpan { span, group });
+        } else {
+            unpaired += 1;
+        }
+    }
+    unpaired += open.values().map(VecDeque::len).sum::<usize>();
+    let message = "async operations with only a start or a finish have no time";
+    context.report(Diagnostic::note("unpaired_async", message).times(unpaired as u64));
+}
+
+fn add_counters_and_instants(events: &mut Events, context: &Context) {
+    for ((pid, name), mut samples) in std::mem::take(&mut events.counters) {
+        samples.sort_by_key(|&(time, _)| time);
+        let group = pid.map_or("kernel".to_owned(), |pid| process_name(events, pid));
+        events.run.timeline.counters.push(Counter {
+            name: events.run.strings[name].to_owned(),
+            group,
+            samples,
+        });
+    }
+    for (time, pid, frame) in
+        std::mem::take(&mut events.instants).into_iter().filter(|_| context.wants.instants)
+    {
+        let group = process_name(events, pid);
+        let group = events.run.strings.intern(&group);
+        events.run.timeline.instants.push(Instant { time, frame, tag: TagId::NONE, group, location: None });
+    }
+}
+
+/// Gives a capture without marks a profile: time on a CPU, by thread name.
+fn add_running_time(run: &mut Run, threads: &ThreadStates) {
+    if threads.is_empty() {
+        return;
+    }
+    let metric = run.add_metric(Metric::new("running", Unit::Nanoseconds));
+    let places = threads.threads.iter().map(|(tid, comm)| {
+        let (name, frame) = (with_id(comm, "thread", *tid), run.frame_named(comm));
+        let location = run.add_location(Location { name, ..Location::default() });
+        Value { path: run.profile.paths.child(PathId::ROOT, frame), location, amount: 0.0 }
+    });
+    let mut totals: Vec<Value> = places.collect();
+    for stretch in threads.stretches.iter().filter(|stretch| matches!(stretch.state, ThreadState::Running(_)))
+    {
+        let (total, amount) = (&mut totals[stretch.thread as usize], stretch.time.duration() as f64);
+        total.amount += amount;
+        run.timeline.samples.push(Sample {
+            time: stretch.time.start,
+            metric,
+            value: Value { amount, ..*total },
+        });
+    }
+    run.profile.values_mut(metric).extend(totals.into_iter().filter(|total| total.amount > 0.0));
+}
+
+fn process_name(events: &Events, pid: u32) -> String {
+    if let Flavour::Own(plan) = &events.flavour
+        && let Some(process) = plan.processes.iter().find(|process| process.pid == pid)
+    {
+        return plan.group(process);
+    }
+    with_id(events.name_of(pid), "process", pid)
+}
+
+fn with_id(name: &str, noun: &str, id: u32) -> String {
+    format!("{} ({id})", if name.is_empty() { noun } else { name })
+}

@@ -1,0 +1,106 @@
+//! ftrace text as Linux, Android, trace-cmd and simulators write it, bare or inside a systrace page.
+
+mod events;
+mod finish;
+mod flavour;
+mod line;
+mod states;
+
+use memchr::memmem;
+use whyslow_model::{Diagnostic, Error, ErrorKind, Result, Run, Status, limits};
+
+use self::events::Events;
+use self::flavour::Flavour;
+use self::line::Line;
+use super::plan::Plan;
+use crate::input::{CUT_SHORT, Context, Source};
+use crate::registry::{Format, Reader};
+use crate::text::{Lines, head_lines};
+
+pub(super) static FORMAT: Format = Format {
+    name: "ftrace",
+    description: "ftrace text: tracefs, trace-cmd report, Android atrace and systrace HTML, simulators",
+    reader: Reader::Stream { recognises, read: |source, context| Ok(vec![read(source, context)?]) },
+};
+
+/// How many lines that are neither blank nor comments are judged.
+const JUDGED_LINES: usize = 300;
+const HEADER: &str = "# whyslow: ";
+
+fn recognises(head: &[u8]) -> bool {
+    if is_page(head) {
+        return [&b"class=\"trace-data\""[..], b"<title>Android System Trace", b"var linuxPerfData"]
+            .iter()
+            .any(|mark| memmem::find(head, mark).is_some());
+    }
+    let lines = head_lines(head).filter(|line| !line.trim().is_empty()).take(JUDGED_LINES);
+    let (mut events, mut others) = (0, 0);
+    for (position, line) in lines.enumerate() {
+        if position < 8 && line.starts_with("# tracer: ") {
+            return true;
+        } else if line.starts_with("```") {
+            return false;
+        } else if Line::parse(&line).is_some() {
+            events += 1;
+        } else {
+            // What stands above the first event may be any program's output.
+            others += usize::from(events > 0 && !line.starts_with('#'));
+        }
+    }
+    events > others
+}
+
+fn is_page(head: &[u8]) -> bool {
+    let start = head.trim_ascii_start();
+    [&b"<!doctype html"[..], b"<html", b"<script"]
+        .iter()
+        .any(|tag| start.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag)))
+}
+
+pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
+    let is_page = is_page(source.head());
+    let mut events = Events::new(Flavour::of_head(source.head()), context.wants.counters);
+    let (mut count, mut is_cut) = (0, false);
+    // In a page, only lines that stand between events are trace text.
+    let mut is_inside = false;
+    let mut lines = Lines::new(source);
+    while let Some(raw) = lines.next_line()? {
+        let text = String::from_utf8_lossy(raw.bytes);
+        let text = if is_page { text.trim_end_matches("\\n\\") } else { &text }.trim_ascii_start();
+        let line = Line::parse(text).filter(|_| !text.starts_with("# "));
+        if line.as_ref().and_then(|line| events.add(line)).is_some() {
+            (count, is_inside) = (count + 1, true);
+            if count > limits::SPANS {
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    format!("more events than the limit of {}", limits::SPANS),
+                ));
+            }
+        } else if let Some(header) = text.strip_prefix(HEADER).filter(|_| count == 0) {
+            events.flavour = Flavour::Own(Box::new(Plan::of_header(header.as_bytes())?));
+        } else if is_page && (text.contains("</script>") || text.ends_with("\";")) {
+            is_inside = false;
+        } else if text.starts_with("CPU:") && (text.contains("LOST") || text.contains("DROPPED")) {
+            let message =
+                "the kernel dropped events, so some stretches are too long; record with a larger buffer";
+            context.report(Diagnostic::warning("lost_events", message).at_line(raw.number));
+        } else if (is_inside || line.is_some()) && !text.is_empty() && !text.starts_with('#') {
+            is_cut = !raw.is_terminated;
+            let (code, message) = match is_cut {
+                true => (CUT_SHORT, "the last line is cut short; every complete event is kept"),
+                false => ("unreadable_lines", "skipped lines that cannot be read as events"),
+            };
+            context.report(Diagnostic::warning(code, message).at_line(raw.number));
+        }
+    }
+    if count == 0 {
+        return Err(Error::missing_data(
+            "the text holds no events with times in seconds; enable some, such as sched_switch, and a trace_clock such as local",
+        ));
+    }
+    let mut run = finish::finish(events, context);
+    if is_cut {
+        run.info.status = Status::CutShort;
+    }
+    Ok(run)
+}
