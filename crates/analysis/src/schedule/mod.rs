@@ -108,6 +108,7 @@ impl Analysis for Schedules {
             }
             report.findings.extend(findings.into_iter().map(|finding| finding.in_run(label)));
         }
+        report.findings.sort_by_key(|finding| !finding.urgent);
         let tables = tables.finish();
         if tables.iter().all(|table| table.rows.is_empty()) && !self.is_section {
             if options.selection.filter.is_none() && options.selection.range.is_none() || runs.is_empty() {

@@ -101,8 +101,10 @@ fn queues(subject: &Subject, queues: &[QueueDepth], tables: &mut Tables) -> Opti
         );
         Finding::new("negative_depth", message)
     } else {
+        // A queue that is named like its machine is the sum of the others.
+        let single = queues.iter().find(|queue| queue.name != queue.machine).or(queues.first());
         let deepest @ QueueDepth { name, machine, peak, last, .. } =
-            *queues.first().filter(|queue| queue.peak > 0.0)?;
+            *single.filter(|queue| queue.peak > 0.0)?;
         let left =
             if *last > 0.0 { format!(", and still holds {} at the end", show(*last)) } else { String::new() };
         let message = format!(

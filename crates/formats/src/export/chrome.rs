@@ -16,16 +16,23 @@ use super::quote;
 /// The name of the flows that are edges of the task graph.
 const GRAPH_FLOW: &str = "machine-view-last-dep";
 
+/// Viewers read times as doubles. Past this, as with times since 1970, those would round spans until
+/// they overlap, so the trace is moved to start at 0.
+const EXACT_NANOSECONDS: i64 = 1 << 51;
+
 pub(super) fn write(rows: &Rows, raw: bool, out: &mut impl Write) -> Result<()> {
     let trace = rows.trace;
-    let header = Header::new(trace, rows.processes.clone(), rows.lanes());
+    let zero =
+        Some(rows.earliest()).filter(|&first| trace.clock == Clock::Nanoseconds && first > EXACT_NANOSECONDS);
+    let origin = zero.map(|zero| zero.saturating_add(trace.origin.unwrap_or(0))).or(trace.origin);
+    let header = Header::new(rows, zero.unwrap_or(0));
     write!(out, "{{\"{}\":", header::KEY)?;
     serde_json::to_writer(&mut *out, &header)?;
-    if let Some(origin) = trace.origin {
+    if let Some(origin) = origin {
         write!(out, ",\"baseTimeNanoseconds\":{origin}")?;
     }
     out.write_all(b",\n\"traceEvents\":[")?;
-    let mut events = Events { out, rows, is_first: true, flows: 0 };
+    let mut events = Events { out, rows, zero: header.zero, is_first: true, flows: 0 };
     events.metadata(&header)?;
     events.spans(raw)?;
     events.operations()?;
@@ -51,13 +58,14 @@ impl fmt::Display for Micros {
 struct Events<'a, W> {
     out: &'a mut W,
     rows: &'a Rows<'a>,
+    zero: i64,
     is_first: bool,
     flows: u64,
 }
 
 impl<W: Write> Events<'_, W> {
     fn micros(&self, time: i64) -> Micros {
-        Micros(time, self.rows.trace.clock != Clock::Nanoseconds)
+        Micros(time - self.zero, self.rows.trace.clock != Clock::Nanoseconds)
     }
 
     /// Writes the fields that every event has, and leaves the object open.
@@ -102,8 +110,11 @@ impl<W: Write> Events<'_, W> {
         for row in 0..rows.rows.len() {
             for Edge { entry, is_begin, layer } in rows.edges(row).filter(|edge| raw || edge.is_begin) {
                 let (place, time) = ((rows.pid(row), rows.rows[row].tids[layer]), entry.time);
-                let (start, end, length) =
-                    (self.micros(time.start), self.micros(time.end), self.micros(time.duration()));
+                let (start, end, length) = (
+                    self.micros(time.start),
+                    self.micros(time.end),
+                    self.micros(self.zero + time.duration()),
+                );
                 match (raw, is_begin) {
                     (false, _) => {
                         self.entry("X", &entry, place, format_args!("\"ts\":{start},\"dur\":{length}"))

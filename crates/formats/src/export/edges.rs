@@ -142,6 +142,23 @@ impl<'a> Rows<'a> {
             .collect()
     }
 
+    /// (pid, tid, first tid) of each layer but the first.
+    pub fn extra_threads(&self) -> Vec<[u32; 3]> {
+        let rows = self.rows.iter().enumerate();
+        rows.flat_map(|(at, row)| row.tids.iter().skip(1).map(move |&tid| [self.pid(at), tid, row.tids[0]]))
+            .collect()
+    }
+
+    /// The first time of anything in the trace.
+    pub fn earliest(&self) -> i64 {
+        let trace = self.trace;
+        let spans = (0..self.rows.len()).filter_map(|row| Some(self.edges(row).next()?.time()));
+        let samples = trace.gauges.iter().filter_map(|gauge| Some(gauge.samples.first()?.0));
+        let operations = trace.operations.iter().map(|(_, entry)| entry.time.start);
+        let instants = trace.instants.iter().map(|(.., entry)| entry.time.start);
+        spans.chain(samples).chain(operations).chain(instants).min().unwrap_or(0)
+    }
+
     pub fn note(&self) -> Option<Diagnostic> {
         let message =
             "spans that overlap others partly were moved to extra threads, as viewers need spans to nest";

@@ -62,9 +62,9 @@ enum Cursor {
 }
 
 pub(super) fn write(rows: &Rows, out: &mut impl Write) -> Result<()> {
-    let trace = rows.trace;
+    let (trace, zero) = (rows.trace, rows.earliest().min(0));
     write!(out, "# tracer: nop\n#\n# {}: ", header::KEY)?;
-    serde_json::to_writer(&mut *out, &Header::new(trace, rows.processes.clone(), rows.lanes()))?;
+    serde_json::to_writer(&mut *out, &Header::new(rows, zero))?;
     writeln!(out, "\n#\n#           TASK-PID    TGID   CPU#  ||||    TIMESTAMP  FUNCTION")?;
 
     let mut lanes: Vec<_> = (0..rows.rows.len()).map(|row| rows.edges(row).peekable()).collect();
@@ -81,7 +81,7 @@ pub(super) fn write(rows: &Rows, out: &mut impl Write) -> Result<()> {
         next.push(Reverse((entry.time.end, Cursor::Operation(at, true))));
     }
 
-    let mut lines = Lines::new(rows, next.peek().map_or(0, |first| first.0.0.min(0)), out);
+    let mut lines = Lines::new(rows, zero, out);
     while let Some(Reverse((time, cursor))) = next.pop() {
         match cursor {
             Cursor::Row(row) => {

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::trace::{Entry, Lane, Process, Trace};
+use whyslow_model::trace::{Entry, Lane, Process};
 use whyslow_model::{CacheUse, Clock, QueueDepth, Role, ScheduledCore, TaskKey};
+
+use super::edges::Rows;
 
 pub(crate) const VERSION: u32 = 1;
 /// The member of a Chrome trace, and the word in an ftrace comment, that the header follows.
@@ -31,10 +33,14 @@ pub(crate) struct Header<'a> {
     /// Whether the file counts cycles. In Chrome JSON, each is then written as a microsecond.
     pub cycles: bool,
     pub hertz: Option<f64>,
+    /// What was subtracted from every time.
+    pub zero: i64,
     pub cores: Cow<'a, [ScheduledCore]>,
     pub processes: Vec<Process>,
     /// With their thread ids as written.
     pub lanes: Vec<Lane>,
+    /// (pid, tid, tid of its lane) of the threads that hold spans which would not nest on their lane.
+    pub extra_threads: Vec<[u32; 3]>,
     /// Flows cannot tell apart tasks of no length, nor pass through virtual tasks that never ran.
     pub graph: Option<Cow<'a, [(TaskKey, TaskKey)]>>,
     /// Exact, whereas counters are sampled.
@@ -43,15 +49,17 @@ pub(crate) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub(super) fn new(trace: &'a Trace, processes: Vec<Process>, lanes: Vec<Lane>) -> Self {
-        let schedule = &trace.schedule;
+    pub(super) fn new(rows: &'a Rows, zero: i64) -> Self {
+        let (trace, schedule) = (rows.trace, &rows.trace.schedule);
         Self {
             version: VERSION,
             cycles: trace.clock != Clock::Nanoseconds,
             hertz: if let Clock::Cycles { hertz } = trace.clock { hertz } else { None },
             cores: schedule.cores[..].into(),
-            processes,
-            lanes,
+            zero,
+            processes: rows.processes.clone(),
+            lanes: rows.lanes(),
+            extra_threads: rows.extra_threads(),
             graph: schedule.edges.as_deref().map(Cow::Borrowed),
             queues: schedule.queues[..].into(),
             caches: schedule.caches[..].into(),

@@ -39,7 +39,10 @@ pub(super) fn of_trace(trace: &Trace, export: Export) -> Vec<Diagnostic> {
         Export::Ftrace => {
             let categories = (0..trace.lanes.len())
                 .any(|lane| trace.store.spans(lane).next().is_some_and(|entry| !entry.category.is_empty()));
-            cannot_hold("ftrace text", &[flows, instants, (categories, "categories"), calendar])
+            cannot_hold(
+                "ftrace text",
+                &[flows, instants, (categories, "categories, the labels that group names"), calendar],
+            )
         }
         Export::Tasks => {
             let off_hub = schedule

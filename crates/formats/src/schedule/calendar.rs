@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use whyslow_model::{Calendar, CalendarStep, Error, Result, Run, Schedule};
 
 use super::tables::run_of;
+use super::whole::Whole;
 use crate::input::Source;
 use crate::json;
 use crate::registry::{Format, Reader};
@@ -26,7 +27,7 @@ fn recognises(head: &[u8]) -> bool {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Written<'a> {
-    num_supported_counters: Option<u32>,
+    num_supported_counters: Option<Whole<u32>>,
     #[serde(borrow)]
     cores: Vec<WrittenCore<'a>>,
 }
@@ -34,7 +35,7 @@ struct Written<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct WrittenCore<'a> {
-    core_id: u32,
+    core_id: Whole<u32>,
     #[serde(borrow)]
     tasks: Option<Vec<WrittenStep<'a>>>,
 }
@@ -45,22 +46,23 @@ struct WrittenStep<'a> {
     #[serde(default, borrow)]
     operation: Cow<'a, str>,
     #[serde(default)]
-    counter_id: u32,
-    expected_value: Option<u64>,
-    task_id: Option<u64>,
+    counter_id: Whole<u32>,
+    expected_value: Option<Whole<u64>>,
+    task_id: Option<Whole<u64>>,
     #[serde(borrow)]
     function_hash: Option<&'a RawValue>,
 }
 
 impl WrittenStep<'_> {
     fn step(&self) -> Option<CalendarStep> {
-        Some(match &*self.operation {
-            "wait" => CalendarStep::Wait(self.counter_id, self.expected_value?),
-            "setWait" => CalendarStep::SetWait(self.counter_id, self.expected_value?),
-            "set" => CalendarStep::Set(self.counter_id, self.expected_value.unwrap_or(0)),
+        let (counter, value) = (self.counter_id.0, self.expected_value.map(|value| value.0));
+        Some(match self.operation.trim().to_lowercase().as_str() {
+            "wait" => CalendarStep::Wait(counter, value?),
+            "setwait" => CalendarStep::SetWait(counter, value?),
+            "set" => CalendarStep::Set(counter, value.unwrap_or(0)),
             _ => {
                 let hash = self.function_hash.and_then(|hash| hash.get().trim_matches('"').parse().ok());
-                CalendarStep::Run(self.task_id?, hash.filter(|&hash| hash != 0))
+                CalendarStep::Run(self.task_id?.0, hash.filter(|&hash| hash != 0))
             }
         })
     }
@@ -70,10 +72,10 @@ impl WrittenStep<'_> {
 pub(super) fn read(source: &mut Source) -> Result<Run> {
     let bytes = source.read_all()?;
     let written: Written = json::parse(&bytes)?;
-    let (mut cores, mut counters) = (Vec::new(), written.num_supported_counters.unwrap_or(1));
-    for WrittenCore { core_id, tasks } in written.cores {
+    let (mut cores, mut counters) = (Vec::new(), written.num_supported_counters.map_or(1, |count| count.0));
+    for WrittenCore { core_id: Whole(core_id), tasks } in written.cores {
         let steps = tasks.iter().flatten().enumerate().map(|(entry, written)| {
-            counters = counters.max(written.counter_id.saturating_add(1));
+            counters = counters.max(written.counter_id.0.saturating_add(1));
             written.step().ok_or_else(|| {
                 Error::malformed(format!(
                     "entry {entry} of core {core_id} is not a task, a set, or a wait with a value"

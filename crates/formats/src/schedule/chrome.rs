@@ -9,6 +9,7 @@ use whyslow_model::{
 
 use super::adopt::{self, ARGUMENTS};
 use super::plan::Plan;
+use super::restore;
 use crate::export::{header, split_id};
 use crate::input::{Context, Source};
 use crate::json;
@@ -53,7 +54,7 @@ pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
         None => Plan::of_ids(&layout.lanes),
     };
     let scale = if plan.clock == Clock::Nanoseconds { 1 } else { PER_CYCLE };
-    rescale(&mut run, scale);
+    restore::times(&mut run, scale, plan.zero);
     run.info.job = None;
     let task_spans = adopt::adopt(&mut run, &mut plan, &layout.lanes, context.wants.raw);
     name_counters(&mut run, &plan);
@@ -74,25 +75,9 @@ pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
     } else {
         run.timeline.links.clear();
     }
+    restore::lanes(&mut run, &plan, &layout.lanes);
     run.schedule = adopt::if_any(plan.schedule);
     Ok(run)
-}
-
-fn rescale(run: &mut Run, scale: i64) {
-    if scale == 1 {
-        return;
-    }
-    let timeline = &mut run.timeline;
-    let spans = timeline.tracks.iter_mut().flat_map(|track| &mut track.spans);
-    let spans = spans.chain(timeline.async_spans.iter_mut().map(|operation| &mut operation.span));
-    let times = spans.flat_map(|span| [&mut span.start, &mut span.end]);
-    let samples = timeline.counters.iter_mut().flat_map(|counter| &mut counter.samples).map(|(time, _)| time);
-    let instants = timeline.instants.iter_mut().map(|instant| &mut instant.time);
-    times.chain(samples).chain(instants).for_each(|time| *time = time.div_euclid(scale));
-    for track in &mut timeline.tracks {
-        // Only fractions of a cycle, which no simulator writes, can have changed the order.
-        track.spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
-    }
 }
 
 fn name_counters(run: &mut Run, plan: &Plan) {

@@ -10,7 +10,9 @@ mod folder;
 mod ftrace;
 mod hint;
 mod plan;
+mod restore;
 mod tables;
+mod whole;
 
 use crate::registry::Format;
 

@@ -17,6 +17,10 @@ pub(super) struct Plan {
     /// Whether the file is our own export, whose spans state their roles.
     pub is_own: bool,
     pub clock: Clock,
+    /// What to add to every time.
+    pub zero: i64,
+    /// (pid, tid, tid of its lane).
+    pub extra_threads: Vec<[u32; 3]>,
     /// All but the tasks.
     pub schedule: Schedule,
     pub processes: Vec<Process>,
@@ -64,7 +68,15 @@ impl Plan {
         let hertz = header.hertz.filter(|&hertz| hertz > 0.0);
         let clock = if header.cycles { Clock::Cycles { hertz } } else { Clock::Nanoseconds };
         let lanes = lanes.collect::<Result<_>>()?;
-        Ok(Self { is_own: true, clock, schedule, lanes, processes: header.processes })
+        Ok(Self {
+            is_own: true,
+            clock,
+            zero: header.zero,
+            extra_threads: header.extra_threads,
+            schedule,
+            lanes,
+            processes: header.processes,
+        })
     }
 
     /// The layout of the Ascend cost model, where ids tell kinds apart.
@@ -155,6 +167,8 @@ impl Plan {
         Self {
             is_own: false,
             clock,
+            zero: 0,
+            extra_threads: Vec::new(),
             schedule: Schedule::default(),
             processes: Vec::new(),
             lanes: Map::default(),

@@ -10,6 +10,7 @@ use whyslow_model::{
 };
 
 use super::adopt::opcode;
+use super::whole::Whole;
 use crate::input::{CUT_SHORT, Context, Source};
 use crate::json;
 use crate::registry::{Format, Reader};
@@ -51,7 +52,7 @@ fn is_list_with(head: &[u8], keys: &[&str]) -> bool {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct WrittenCore<'a> {
-    block_idx: u32,
+    block_idx: Whole<u32>,
     core_type: String,
     tasks: Option<Vec<WrittenTask>>,
     #[serde(borrow)]
@@ -61,11 +62,11 @@ struct WrittenCore<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct WrittenTask {
-    seq_no: Option<u64>,
-    task_id: u64,
-    sub_graph_id: Option<i64>,
-    exec_start: i128,
-    exec_end: i128,
+    seq_no: Option<Whole<u64>>,
+    task_id: Whole<u64>,
+    sub_graph_id: Option<Whole<i64>>,
+    exec_start: Whole<i128>,
+    exec_end: Whole<i128>,
 }
 
 #[derive(Deserialize)]
@@ -73,16 +74,16 @@ struct WrittenTask {
 struct WrittenOperation<'a> {
     #[serde(borrow)]
     tile_op: Cow<'a, str>,
-    exec_start: i128,
-    exec_end: i128,
+    exec_start: Whole<i128>,
+    exec_end: Whole<i128>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct WrittenNode {
-    task_id: u64,
-    predecessors: Option<Vec<u64>>,
-    successors: Option<Vec<u64>>,
+    task_id: Whole<u64>,
+    predecessors: Option<Vec<Whole<u64>>>,
+    successors: Option<Vec<Whole<u64>>>,
     func_name: Option<String>,
     semantic_label: Option<String>,
 }
@@ -110,18 +111,21 @@ pub(super) fn read_cores(source: &mut Source, context: &mut Context) -> Result<R
 
     let (mut positions, mut spans) = (Map::default(), Vec::<TrackBuilder>::new());
     let mut functions: Map<Option<i64>, FrameId> = Map::default();
+    let mut kinds: Map<String, String> = Map::default();
     for written in cores {
-        let core = ScheduledCore::new(&written.core_type, written.block_idx);
+        let kind = written.core_type.trim();
+        let kind = kinds.entry(kind.to_uppercase()).or_insert_with(|| kind.to_owned());
+        let core = ScheduledCore::new(kind, written.block_idx.0);
         let position = *positions.entry(core.name.clone()).or_insert_with(|| {
             schedule.cores.push(core.clone());
             spans.push(TrackBuilder::default());
             spans.len() - 1
         });
         for task in written.tasks.into_iter().flatten() {
-            let key = (task.seq_no.unwrap_or(0), task.task_id).into();
+            let key = (task.seq_no.unwrap_or_default().0, task.task_id.0).into();
             let Some((start, end)) = times(task.exec_start, task.exec_end, &key, context) else { continue };
             let is_virtual = core.is_hub();
-            let subgraph = task.sub_graph_id.filter(|_| !is_virtual);
+            let subgraph = task.sub_graph_id.map(|id| id.0).filter(|_| !is_virtual);
             let frame = *functions.entry(subgraph).or_insert_with(|| {
                 let name =
                     run.strings.intern(&subgraph.map_or("task".to_owned(), |id| format!("function {id}")));
@@ -172,7 +176,12 @@ fn whole_cores(bytes: &[u8]) -> Vec<WrittenCore<'_>> {
     std::iter::from_fn(next).collect()
 }
 
-fn times(start: i128, end: i128, what: &dyn std::fmt::Display, context: &mut Context) -> Option<(i64, i64)> {
+fn times(
+    Whole(start): Whole<i128>,
+    Whole(end): Whole<i128>,
+    what: &dyn std::fmt::Display,
+    context: &mut Context,
+) -> Option<(i64, i64)> {
     let limit = i128::from(limits::TIMESTAMP);
     if -limit <= start && start <= end && end <= limit {
         return Some((start as i64, end as i64));
@@ -200,9 +209,9 @@ pub(super) fn read_graph(source: &mut Source) -> Result<Run> {
     }
     let mut graph = TaskGraph::default();
     for node in nodes {
-        let id = node.task_id;
-        graph.edges.extend(node.predecessors.into_iter().flatten().map(|earlier| (earlier, id)));
-        graph.edges.extend(node.successors.into_iter().flatten().map(|later| (id, later)));
+        let id = node.task_id.0;
+        graph.edges.extend(node.predecessors.into_iter().flatten().map(|earlier| (earlier.0, id)));
+        graph.edges.extend(node.successors.into_iter().flatten().map(|later| (id, later.0)));
         let label = node.semantic_label.filter(|label| !label.is_empty()).or(node.func_name);
         graph.tasks.insert(id, label.unwrap_or_default().into());
     }

@@ -39,7 +39,7 @@ impl ScheduledCore {
 
     /// Whether it only holds virtual tasks, and is no hardware.
     pub fn is_hub(&self) -> bool {
-        self.kind == Self::HUB
+        self.kind.eq_ignore_ascii_case(Self::HUB)
     }
 }
 

@@ -20,6 +20,12 @@ pub fn write_pprof(parts: &[Chosen], metric: Option<&str>, out: &mut dyn Write) 
     let mut string = |text| strings.insert_full(text).0 as i64;
     let mut out = GzEncoder::new(out, Compression::fast());
 
+    let mut head = Profile { default_sample_type: string(&stacks.metrics[0].name), ..Profile::default() };
+    for metric in &stacks.metrics {
+        head.sample_type
+            .push(ValueType { r#type: string(&metric.name), unit: string(unit_name(&metric.unit)) });
+    }
+    out.write_all(&head.encode_to_vec())?;
     // Messages that follow one another merge, so samples need not be held all at once.
     for (&(thread, path), values) in &stacks.values {
         let name = stacks.threads[thread].as_str();
@@ -35,12 +41,7 @@ pub fn write_pprof(parts: &[Chosen], metric: Option<&str>, out: &mut dyn Write) 
         };
         out.write_all(&Profile { sample: vec![sample], ..Profile::default() }.encode_to_vec())?;
     }
-    let mut profile = Profile { default_sample_type: string(&stacks.metrics[0].name), ..Profile::default() };
-    for metric in &stacks.metrics {
-        profile
-            .sample_type
-            .push(ValueType { r#type: string(&metric.name), unit: string(unit_name(&metric.unit)) });
-    }
+    let mut profile = Profile::default();
     for (id, &(name, file, line)) in (1..).zip(&stacks.sites) {
         // With no system name, pprof does not try to shorten the name.
         profile.function.push(Function {

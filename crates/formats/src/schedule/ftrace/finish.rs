@@ -11,8 +11,8 @@ use super::events::{Events, Mark};
 use super::flavour::Flavour;
 use super::states::{Change, states};
 use crate::input::Context;
-use crate::schedule::adopt;
 use crate::schedule::plan::Plan;
+use crate::schedule::{adopt, restore};
 use crate::trace_event::WrittenLane;
 
 pub(super) fn finish(mut events: Events, context: &mut Context) -> Run {
@@ -45,8 +45,10 @@ pub(super) fn finish(mut events: Events, context: &mut Context) -> Run {
             return run;
         }
     };
+    restore::times(&mut run, 1, plan.zero);
     // A simulator's switches only repeat its tasks.
     adopt::adopt(&mut run, &mut plan, &lanes, context.wants.raw);
+    restore::lanes(&mut run, &plan, &lanes);
     run.schedule = adopt::if_any(plan.schedule);
     run
 }

@@ -1,0 +1,103 @@
+use serde_json::{Value, json};
+
+use super::table;
+use crate::support::{Folder, rows};
+
+fn rank(rank: u32, base: u64) -> String {
+    let span = |name, category, pid, ts, dur| json!({"ph": "X", "name": name, "cat": category, "pid": pid, "tid": 7, "ts": ts, "dur": dur, "args": {"correlation": 1}});
+    let events = [
+        span("ProfilerStep#3", "user_annotation", 9, 0.0, 100.0),
+        span("a;b", "cpu_op", 9, 10.0, 20.5),
+        span("cudaLaunchKernel", "cuda_runtime", 9, 12.0, 2.0),
+        span("gemm", "kernel", 0, 40.0, 30.0),
+        span("repeat", "gpu_user_annotation", 0, 40.0, 30.0),
+    ];
+    json!({"distributedInfo": {"rank": rank, "world_size": 2}, "baseTimeNanoseconds": base, "traceEvents": events}).to_string()
+}
+
+fn ranks() -> Folder {
+    Folder::with(&[("job/0.json", &rank(0, 1_000_000)), ("job/1.json", &rank(1, 1_005_000))])
+}
+
+#[test]
+fn ranks_merge_into_one_aligned_timeline() {
+    let folder = ranks();
+    let outcome = folder.run("convert job --to chrome -o merged.json");
+    assert!(outcome.stderr.contains("cannot hold span arguments"), "{}", outcome.stderr);
+    let merged = folder.read_json("merged.json");
+    let events = |key: &str, value: &str| -> Vec<Value> {
+        merged["traceEvents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|event| event[key] == value)
+            .cloned()
+            .collect()
+    };
+    let kernels = events("name", "gemm");
+    assert_eq!((&kernels[0]["ts"], &kernels[1]["ts"]), (&json!(40), &json!(45)));
+    assert_ne!(kernels[0]["pid"], kernels[1]["pid"]);
+    assert_eq!(events("ph", "s").len(), 2);
+    assert!(events("name", "process_name")[3]["args"]["name"].as_str().unwrap().starts_with("rank 1: "));
+}
+
+#[test]
+fn each_format_gives_back_the_self_times() {
+    let folder = ranks();
+    let frames = |input: &str| table(&folder.json(&format!("top {input}")), "frames", &["self", "total"]);
+    for target in ["chrome", "chrome-raw", "ftrace", "folded", "pprof", "speedscope"] {
+        folder.text(&format!("convert job --to {target} -o {target}"));
+        assert_eq!(frames(target), frames("job"), "{target}");
+    }
+    folder.text("convert pprof --to speedscope -o sampled");
+    assert_eq!(frames("sampled"), frames("job"));
+    assert!(folder.error("convert pprof --to chrome").contains("timestamps"));
+}
+
+#[test]
+fn folded_stacks_honour_range_and_filter() {
+    let folder = ranks();
+    let outcome = folder.run("convert job/0.json --to folded --range 0..20us --filter '^a'");
+    assert_eq!(outcome.stdout, "ProfilerStep;a:b 8000\nProfilerStep;a:b;cudaLaunchKernel 2000\n");
+    assert!(outcome.stderr.contains("cannot hold the order in time"), "{}", outcome.stderr);
+}
+
+#[test]
+fn spans_that_overlap_partly_move_to_another_thread() {
+    let events = [(0, 10), (5, 10), (7, 10), (20, 1)]
+        .map(|(ts, dur)| json!({"ph": "X", "name": "s", "pid": 1, "tid": 1, "ts": ts, "dur": dur}));
+    let folder = Folder::with(&[("trace.json", &json!(events).to_string())]);
+    assert!(folder.run("convert trace.json --to ftrace -o out").stderr.contains("moved to extra threads"));
+    let report = folder.json("top out");
+    assert_eq!(table(&report, "frames", &["count", "self"]), json!([[4, 18_000]]));
+    assert_eq!(rows(&report, "runs")[0]["locations"], 1);
+}
+
+#[test]
+fn times_that_viewers_cannot_take_are_moved_and_come_back() {
+    for (ts, start, target) in
+        [("1704161511420306.491", 1_704_161_511_420_306_491_i64, "chrome"), ("-5", -5000, "ftrace")]
+    {
+        let trace = format!(r#"[{{"ph": "X", "name": "s", "pid": 1, "tid": 1, "ts": {ts}, "dur": 2}}]"#);
+        let folder = Folder::with(&[("trace.json", &trace)]);
+        let text = folder.text(&format!("convert trace.json --to {target}"));
+        assert!(text.contains("\"ts\":0,\"dur\":2") || text.contains(" 0.000000000: "), "{text}");
+        folder.write("out", text);
+        assert_eq!(table(&folder.json("top out"), "runs", &["start", "end"]), json!([[start, start + 2000]]));
+    }
+}
+
+#[test]
+fn missing_data_leaves_no_file() {
+    let folder = ranks();
+    for target in ["tasks", "pipes", "calendar"] {
+        assert!(
+            folder
+                .error(&format!("convert job --to {target} -o out"))
+                .contains("as a simulator records them")
+        );
+    }
+    assert!(!folder.path("out").exists());
+    assert!(folder.error("convert job --to svg").contains("speedscope"));
+    assert!(folder.error("convert job --to chrome -o job/0.json").contains("it is an input"));
+}

@@ -1,0 +1,87 @@
+use serde_json::json;
+
+use super::table;
+use crate::support::{Folder, codes, rows};
+
+const CAPTURE: &str = "\
+ <idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=my app next_pid=7 next_prio=120
+  <...>-7 [000] .... 1.000001: tracing_mark_write: E
+  <...>-7 [000] .... 1.000002: tracing_mark_write: B|7|draw
+  <...>-7 [000] .... 1.000003: tracing_mark_write: S|7|fetch|1
+  <...>-7 [000] .... 1.000004: sched_wakeup: comm=io pid=8 prio=120 target_cpu=000
+  <...>-7 [000] .... 1.000010: sched_switch: prev_comm=my app prev_pid=7 prev_prio=120 prev_state=R+ ==> next_comm=io next_pid=8 next_prio=120
+     io-8 [000] .... 1.000011: tracing_mark_write: F|7|fetch|1
+     io-8 [000] .... 1.000030: sched_switch: io:8 [120] D ==> my app:7 [120]
+  <...>-7 [000] .... 1.000035: sched_wakeup: io:8 [120] CPU:000
+  <...>-7 [000] .... 1.000032: tracing_mark_write: E|7
+  <...>-7 [000] .... 1.000036: tracing_mark_write: B|7|never ends
+  <...>-7 [000] .... 1.000040: sched_switch: prev_comm=my app prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=io next_pid=8 next_prio=120
+";
+
+#[test]
+fn threads_are_running_runnable_or_sleeping() {
+    let folder = Folder::with(&[("trace", CAPTURE)]);
+    let report = folder.json("schedule trace");
+    let columns = ["name", "running", "runnable", "sleeping", "blocked"];
+    let expected = json!([["my app", 20000, 20000, 0, 0], ["io", 20000, 11000, 5000, 5000]]);
+    assert_eq!(table(&report, "threads", &columns), expected);
+    assert_eq!(codes(&report), ["unclosed_b", "stray_e"]);
+    folder.follow_findings(&folder.json("trace"));
+
+    let top = folder.json("top trace");
+    assert_eq!(table(&top, "frames", &["name", "total"]), json!([["draw", 30000]]));
+    assert_eq!(table(&top, "async", &["name", "total"]), json!([["fetch", 8000]]));
+}
+
+#[test]
+fn a_systrace_page_gives_what_its_text_does() {
+    let block =
+        |text| format!("<script class=\"trace-data\" type=\"application/text\">\n{text}  </script>\n");
+    let new = format!(
+        "<!DOCTYPE html>\n<script>a[0] = 1;</script>\n{}{}</html>",
+        block(CAPTURE),
+        block("{\"traceEvents\": []}\n")
+    );
+    let old = format!(
+        "<html><script>\nvar linuxPerfData = \"\\\n{}\\n\";\n</script></html>",
+        CAPTURE.replace('\n', "\\n\\\n")
+    );
+    let folder = Folder::with(&[("text", CAPTURE), ("new.html", &new), ("old.html", &old)]);
+    let [text, new, old] = ["text", "new.html", "old.html"].map(|file| {
+        let report = folder.json(&format!("schedule {file}"));
+        (table(&report, "threads", &["tid", "running", "runnable"]), codes(&report).join(" "))
+    });
+    assert_eq!((&new, &old), (&text, &text));
+}
+
+#[test]
+fn threads_that_share_an_id_pair_by_process() {
+    let marks = [(1, "B|5|a"), (2, "B|6|b"), (3, "E|5|"), (7, "E|6|")];
+    let text: String = marks
+        .iter()
+        .map(|(time, mark)| format!("t-1 [000] {time}.0: tracing_mark_write: {mark}\n"))
+        .collect();
+    let report = Folder::with(&[("trace", &text)]).json("top trace");
+    assert_eq!(
+        table(&report, "frames", &["name", "self"]),
+        json!([["b", 5_000_000_000_u64], ["a", 2_000_000_000]])
+    );
+}
+
+#[test]
+fn damage_is_counted_with_its_line() {
+    let damaged = CAPTURE
+        .replace("     io-8 [000] .... 1.000011", "CPU:0 [LOST 9 EVENTS]\nnoise\n io-8 [000] 1.000011");
+    let report = Folder::with(&[("trace", &damaged[..damaged.len() - 18])]).json("schedule trace");
+    let found: Vec<_> = report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|each| json!([each["code"], each["line"]]))
+        .collect();
+    assert_eq!(
+        found[..3],
+        [json!(["lost_events", 7]), json!(["unreadable_lines", 8]), json!(["cut_short", 14])]
+    );
+    assert_eq!(rows(&report, "runs")[0]["status"], "cut_short");
+}
