@@ -159,7 +159,7 @@ fn real_captures_give_the_right_answers() {
         );
 
         if count("spans") > 0 {
-            let top = corpus.json(&format!("top {file}"));
+            let top = corpus.json(&format!("top {file} --raw"));
             for name in items(&expected["top_names"]) {
                 let ours =
                     pick(row(&top, "frames", "name", name["name"].clone()), &["count", "total", "self"]);
