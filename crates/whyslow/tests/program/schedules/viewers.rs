@@ -24,7 +24,7 @@ fn perfetto_finds_as_many_spans_as_we_do() {
     {
         recorder.save(export, folder.path(name)).unwrap();
         let script = root().join("crates/whyslow/tests/program/schedules/perfetto.js");
-        let query = "select (select count(*) from slice where dur > 0), (select count(*) from flow), \
+        let query = "select (select count(*) from slice where dur >= 0), (select count(*) from flow), \
                      (select count(*) from sched join thread using (utid) where tid != 0), \
                      (select coalesce(sum(value), 0) from stats where severity in ('error', 'data_loss'))";
         let found = output(Command::new("node").arg(script).arg(&engine).arg(folder.path(name)).arg(query));
