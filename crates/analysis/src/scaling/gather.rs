@@ -9,6 +9,9 @@ use super::paths::{self, Profiled};
 use crate::Summarised;
 use crate::tree::NamedTree;
 
+/// How many times the median a repetition must be to count as a stall of the machine.
+const STALL: f64 = 3.0;
+
 /// What the value of a formula stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -57,6 +60,8 @@ pub(super) struct Measured {
     family: String,
     metric: Metric,
     parameters: Parameters,
+    /// How many values were read, stalls included. 0 for a summary.
+    repetitions: usize,
     /// Or why there is no value.
     values: Result<Moments, String>,
 }
@@ -68,13 +73,9 @@ pub(super) fn series(run: &Run, keeps: impl Fn(&Metric) -> bool) -> Vec<Measured
         family: series.family.clone().unwrap_or_else(|| series.name.clone()),
         metric: run.metrics[series.metric.index()].clone(),
         parameters: series.parameters.clone(),
+        repetitions: if let Observed::Samples(samples) = &series.observed { samples.len() } else { 0 },
         values: match &series.observed {
-            Observed::Samples(samples) => {
-                Ok(samples.iter().fold(Moments::default(), |mut moments, &sample| {
-                    moments.merge(Moments::of(sample));
-                    moments
-                }))
-            }
+            Observed::Samples(samples) => Ok(without_stalls(samples)),
             &Observed::Summary { n: Some(n @ 1..), mean, deviation: Some(deviation) } => {
                 Ok(Moments { count: n as f64, mean, squares: deviation * deviation * (n - 1) as f64 })
             }
@@ -87,6 +88,18 @@ pub(super) fn series(run: &Run, keeps: impl Fn(&Metric) -> bool) -> Vec<Measured
     measured.collect()
 }
 
+/// Leaves out the few repetitions that are far above the rest, as one of them would set the mean.
+fn without_stalls(samples: &[f64]) -> Moments {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let median = sorted.get(sorted.len() / 2).copied().filter(|&median| median > 0.0);
+    let usual = sorted.partition_point(|&sample| median.is_none_or(|median| sample <= STALL * median));
+    let mut moments = Moments::default();
+    let kept = if 4 * usual >= 3 * sorted.len() { usual } else { sorted.len() };
+    sorted[..kept].iter().for_each(|&sample| moments.merge(Moments::of(sample)));
+    moments
+}
+
 /// The summed latency of each annotated program.
 pub(super) fn latencies(run: &Run) -> impl Iterator<Item = Measured> {
     let settings = run.calls.iter().flat_map(|calls| &calls.settings);
@@ -94,6 +107,7 @@ pub(super) fn latencies(run: &Run) -> impl Iterator<Item = Measured> {
         family: setting.program.clone(),
         metric: latency(),
         parameters: setting.parameters.clone(),
+        repetitions: 0,
         values: Ok(setting.latency),
     })
 }
@@ -117,7 +131,7 @@ pub(super) fn quantities(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Quantity> {
     let mut families: OrderedMap<String, OrderedMap<(String, Unit), Quantity>> = OrderedMap::default();
-    let (mut profiled, mut missing) = (Vec::new(), Vec::new());
+    let (mut profiled, mut missing, mut stalls) = (Vec::new(), Vec::new(), 0);
     for run in runs {
         let (subject, mut all) = run.merged(|all, more| {
             all.results.extend(more.results);
@@ -133,8 +147,9 @@ pub(super) fn quantities(
             diagnostics.push(left_out(&info.label, info.status));
             continue;
         }
-        for Measured { family, metric, parameters, values } in all.results {
+        for Measured { family, metric, parameters, repetitions, values } in all.results {
             let Ok(values) = values.map_err(|reason| missing.push(reason)) else { continue };
+            stalls += repetitions.saturating_sub(values.count as usize);
             let metrics = families.entry(family.clone()).or_default();
             let is_main = metrics.is_empty();
             let quantity = metrics.entry((metric.name.clone(), metric.unit.clone())).or_insert_with(|| {
@@ -153,6 +168,11 @@ pub(super) fn quantities(
             counted(missing.len(), "result")
         );
         diagnostics.push(Diagnostic::warning("no_value", message));
+    }
+    if stalls > 0 {
+        let message =
+            format!("left out: {} of more than {STALL} times the median", counted(stalls, "repetition"));
+        diagnostics.push(Diagnostic::note("stalls_left_out", message));
     }
     let results = families.into_values().flat_map(OrderedMap::into_values);
     results.chain(paths::quantities(profiled, most_paths, diagnostics)).collect()

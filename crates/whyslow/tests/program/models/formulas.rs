@@ -5,7 +5,8 @@ use crate::support::{Folder, assert_close, codes, row, rows};
 
 #[test]
 fn exact_values_give_their_formula() {
-    let laws: [(&str, fn(f64) -> f64); 8] = [
+    type Law = fn(f64) -> f64;
+    let laws: [(&str, Law); 8] = [
         ("0", |_| 0.0),
         ("7 + 3 * n * log2(n)", |n| 7.0 + 3.0 * n * n.log2()),
         ("5 + 4096 / n", |n| 5.0 + 4096.0 / n),
@@ -89,6 +90,14 @@ fn a_size_of_zero_is_used_or_named() {
         column(&model(&exact("f", &[0.0, 1.0, 2.0, 3.0], |n| n * n), ""), "models", "formula"),
         ["n^2"]
     );
+}
+
+#[test]
+fn one_stalled_repetition_does_not_set_the_mean() {
+    let repetitions = |n: f64| [n, n, n, if n == 64.0 { 1e6 } else { n }].to_vec();
+    let input: String = SIZES.iter().map(|&n| line("f", json!({ "n": n }), repetitions(n))).collect();
+    let report = model(&input, "");
+    assert_eq!((column(&report, "models", "formula"), codes(&report)), (vec!["n"], vec!["stalls_left_out"]));
 }
 
 #[test]
