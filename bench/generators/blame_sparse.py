@@ -81,8 +81,8 @@ def self_times(rank: int, contexts: int, chance: random.Random) -> dict[int, flo
         while context >= FIRST_KERNEL and context not in times:
             times[context] = chance.randrange(1, 20) / 1000
             context = parent_of(context)
-    times[EXTRA] = 4.0 if rank == 7 else 0.1
-    times[ALLREDUCE] = 12 - sum(times.values())
+    times[EXTRA] = 9.0 if rank == 7 else 0.1
+    times[ALLREDUCE] = 15 - sum(times.values())
     return {0: 0.0, ENTRY: 0.0, MAIN: 0.0, STEP: 0.0} | times
 
 

@@ -128,7 +128,13 @@ impl Rows<'_> {
                 if is_value { &cells[position] } else { &self.nodes[self.node_at(&cells[position])?].label };
             number(cell).filter(|id| (0.0..=f64::from(u32::MAX)).contains(id)).map(|id| id as u32)
         };
-        let ids = [&self.columns.rank, &self.columns.thread].map(|column| column.as_ref().and_then(identify));
+        let columns = [self.columns.rank, self.columns.thread];
+        let ids = columns.map(|column| column.as_ref().and_then(identify));
+        if columns.iter().zip(ids).any(|(column, id)| {
+            id.is_none() && column.is_some_and(|(position, _)| !cells[position].is_null())
+        }) {
+            return Ok(false);
+        }
         let location = *self.locations.entry(ids).or_insert_with(|| self.run.add_location(location(ids)));
         for measure in &self.columns.measures {
             if let Some(amount) = number(&cells[measure.position]).filter(|&amount| amount != 0.0) {

@@ -47,8 +47,9 @@ fn inclusive_time_alone_gives_self_time() {
 
 #[test]
 fn bad_rows_are_counted_and_a_cycle_is_refused() {
-    let (run, diagnostics) = read(r#"[0, 5, 0], [0, 5], [0, 5, 9], [0, "x", 1]"#, "time", "", NODES).unwrap();
-    assert_eq!((values(&run).len(), diagnostics[0].code, diagnostics[0].count), (1, "bad_row", 3));
+    let (run, diagnostics) =
+        read(r#"[0, 5, 0], [0, 5], [0, 5, 9], ["x", 5, 1], [0, "x", 1]"#, "time", "", NODES).unwrap();
+    assert_eq!((values(&run).len(), diagnostics[0].code, diagnostics[0].count), (1, "bad_row", 4));
     let circle = r#"[{"label": "a", "parent": 1}, {"label": "b", "parent": 0}]"#;
     assert!(read("[0, 5, 0]", "time", "", circle).unwrap_err().message.contains("cycle"));
 }
