@@ -55,8 +55,14 @@ impl Hotspots {
             .take(most)
             .enumerate()
             .filter(|(place, (_, row))| *place == 0 || row.own >= HOTSPOT_SHARE * whole);
-        let finding = |(name, row): (&str, Totals)| {
-            Finding::new("hotspot", describe(breakdown, name, row))
+        let mut advised = Vec::new();
+        let mut finding = |(name, row): (&str, Totals)| {
+            let mut message = describe(breakdown, name, row);
+            if let Some(advice) = advice_for(name).filter(|advice| !advised.contains(advice)) {
+                advised.push(advice);
+                message += &format!(" {advice}");
+            }
+            Finding::new("hotspot", message)
                 .at_stake(row.own, whole, unit.clone())
                 .at_path([name])
                 .next(next(name))
@@ -104,7 +110,10 @@ impl Hotspots {
         subject.next("tree", &options)
     }
 
-    fn findings(&self, summary: &Summary, subject: &Subject) -> Vec<Finding> {
+    /// `earlier` holds the findings of the more specific analyses.
+    fn findings(&self, summary: &Summary, subject: &Subject, earlier: &[Finding]) -> Vec<Finding> {
+        let of_run = || earlier.iter().filter(|finding| finding.run.as_ref() == Some(&subject.info.label));
+        let has = |kinds: &[&str]| of_run().any(|finding| kinds.contains(&finding.kind));
         let mut findings = Vec::new();
         if let Some(activities) = &summary.activities {
             let instances =
@@ -112,8 +121,15 @@ impl Hotspots {
             findings.extend(self.hotspots(activities, MOST_HOTSPOTS, instances));
         } else if !summary.has_device {
             let callers = |name: &str| self.callers(subject, name, self.selection.metric.as_deref());
-            findings.extend(self.hotspots(&summary.frames, MOST_HOTSPOTS, callers));
-            findings.extend(self.waiting(&summary.frames.flat, subject));
+            // The causes of waiting get the room on the screen; the table below lists the other hotspots.
+            let explains_idle_threads = has(&["serial_code", "thread_imbalance"]);
+            let is_crowded = explains_idle_threads && has(&["mpi_time"]);
+            findings.extend(self.hotspots(
+                &summary.frames,
+                if is_crowded { 1 } else { MOST_HOTSPOTS },
+                callers,
+            ));
+            findings.extend(self.waiting(&summary.frames.flat, subject).filter(|_| !explains_idle_threads));
         }
         if let Some(samples) = &summary.samples {
             findings.extend(
@@ -128,7 +144,7 @@ impl Hotspots {
     }
 }
 
-/// What a hotspot costs, where it is, who calls it, how uneven it is and what usually helps.
+/// What a hotspot costs, where it is, who calls it and how uneven it is.
 fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
     let Breakdown { flat: Flat { metric, .. }, parts, whole, counts_calls, .. } = breakdown;
     let (detail, unit) = (breakdown.detail(name), &metric.unit);
@@ -151,7 +167,9 @@ fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
     let (own, share) = (unit.show(row.own), percent(row.own / whole));
     let mut message =
         format!("{subject} takes {own}{count}, {share} of all {measured} ({})", unit.show(*whole));
-    match &detail.caller {
+    // An outlined parallel region bears the name of the function that holds it.
+    let is_other = |caller: &str| !name.strip_prefix(caller).is_some_and(|rest| rest.starts_with('('));
+    match detail.caller.as_ref().filter(|(caller, _)| is_other(caller)) {
         Some((caller, own)) if *own >= 0.995 * row.own => {
             message += &format!(", all of it under {}.", short_name(caller))
         }
@@ -166,7 +184,6 @@ fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
         let (parts, most, times) = (parts.describe(), unit.show(spread.max), spread.max / spread.mean);
         message += &format!(" It is uneven over the {parts}: {part} has {most}, {times:.1} times the mean.");
     }
-    advice_for(name).into_iter().for_each(|advice| message += &format!(" {advice}"));
     message
 }
 
@@ -227,13 +244,12 @@ impl Analysis for Hotspots {
     }
 
     fn report(&self, runs: Vec<Summarised<Summary>>, report: &mut Report) -> Result<()> {
-        let mut table = FramesTable::new(runs.len());
+        let (mut table, earlier) = (FramesTable::new(runs.len()), report.findings.len());
         for run in runs {
             let (subject, summary) = run.merged(Summary::merge);
             let label = &subject.info.label;
-            report
-                .findings
-                .extend(self.findings(&summary, &subject).into_iter().map(|finding| finding.in_run(label)));
+            let findings = self.findings(&summary, &subject, &report.findings[..earlier]);
+            report.findings.extend(findings.into_iter().map(|finding| finding.in_run(label)));
             table.push(label, &summary.frames, &self.ranked(&summary.frames.flat), self.selection.top);
         }
         report.tables.push(table.finish("Where the time went", false));

@@ -21,6 +21,9 @@ pub(super) static FORMAT: Format = Format {
     reader: Reader::Stream { recognises, read },
 };
 
+/// Fields that must fit the schema. They come in any order, so more are read until a telling one is met.
+const LEAST_FIELDS: usize = 64;
+
 /// Labels that say which thread took a sample, the most exact first.
 const THREAD_LABELS: [&str; 7] =
     ["thread", "thread id", "thread_id", "tid", "thread name", "thread_name", "location"];
@@ -28,7 +31,7 @@ const THREAD_LABELS: [&str; 7] =
 /// The format has no magic number, so the first fields must have the numbers and types of its schema.
 fn recognises(mut head: &[u8]) -> bool {
     let (mut fields, mut has_structure) = (0, false);
-    while fields < 64
+    while (fields < LEAST_FIELDS || !has_structure)
         && let Ok(key) = decode_varint(&mut head)
         && let Ok(length) = decode_varint(&mut head)
     {
@@ -39,6 +42,7 @@ fn recognises(mut head: &[u8]) -> bool {
                 // A sample type is two small indices, and a location or function starts with its id.
                 has_structure |= match number {
                     1 | 11 => matches!(content, [0x08, ..]) && proto::ValueType::decode(content).is_ok(),
+                    2 => proto::Sample::decode(content).is_ok_and(|sample| !sample.value.is_empty()),
                     4 | 5 => matches!(content, [0x08, ..]),
                     _ => false,
                 };

@@ -144,3 +144,12 @@ fn the_worked_example_has_its_spread() {
     assert_eq!(chemistry["max_at"], "rank 3");
     assert_close(&row(&tree, "paths", "path", vec!["main", "output", "write"])["cv"], 1.7321, 1e-4);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn hotspots_leave_room_for_the_causes_of_waiting() {
+    let report = Folder::corpus("profiles").json("explain hpctoolkit-v4/lulesh-27ranks --top 6");
+    let kinds: Vec<_> =
+        report["findings"].as_array().unwrap().iter().map(|finding| &finding["kind"]).collect();
+    assert_eq!(kinds, ["serial_code", "hotspot", "thread_imbalance", "mpi_time", "late_rank", "late_rank"]);
+}

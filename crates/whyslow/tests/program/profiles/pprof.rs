@@ -97,3 +97,9 @@ fn damage_is_named_wherever_the_file_is_cut() {
 fn a_very_deep_sample_is_read() {
     assert_eq!(frames(&report_on(profile(&[sample(&vec![1; DEEP], 1, 10)]), "top")), ["main 1000 1000"]);
 }
+
+#[test]
+fn a_profile_that_starts_with_its_samples_is_recognised() {
+    let samples = vec![sample(&[1], 1, 10); 30_000].concat();
+    assert_eq!(frames(&report_on([samples, profile(&[])].concat(), "top")), ["main 30000000 30000000"]);
+}
