@@ -31,7 +31,8 @@ impl Analysis for Benchmarks {
     type Summary = Results;
 
     fn summarise(&self, run: &Run) -> Result<Option<Results>> {
-        Ok(Results::of(run, &self.filter))
+        // Simulations have tables and findings of their own.
+        Ok(Results::of(run, &self.filter).filter(|_| run.simulation.is_none()))
     }
 
     fn report(&self, runs: Vec<Summarised<Results>>, report: &mut Report) -> Result<()> {

@@ -28,9 +28,9 @@ pub(crate) struct Entry {
 }
 
 impl Results {
-    /// The series that `filter` keeps. `None` for a run without any, and for a simulation.
+    /// The series that `filter` keeps. `None` for a run without any.
     pub fn of(run: &Run, filter: &Filter) -> Option<Self> {
-        if run.series.is_empty() || run.simulation.is_some() {
+        if run.series.is_empty() {
             return None;
         }
         let kept = run.series.iter().filter(|series| filter.keeps(&series.name));
