@@ -45,7 +45,9 @@ impl Costs {
 
         let tree = NamedTree::new(run, &run.call_tree(id, range)?, metric.clone());
         let flat = Flat::new(run, (id, metric), Query { by: &Group::Name, range, repeat_recursion: false })?;
-        let steps = stepped.map(|_| Steps::of(run, range.unwrap_or(Interval::ALL)));
+        let steps = stepped
+            .map(|_| Steps::of(run, range.unwrap_or(Interval::ALL)))
+            .filter(|steps| steps.count() > 0.0);
         let extent = run.timeline.extent().filter(|_| id.is_none()).and_then(|extent| extent.within(within));
         Ok(Some(Self { flat, tree, steps, duration: extent.map(|extent| extent.duration() as f64) }))
     }

@@ -23,8 +23,10 @@ const VOLATILE: [&str; 7] = ["date", "time", "commit", "branch", "executable", "
 
 /// One line: how many benchmarks got which verdict in the main metric, and their geometric mean.
 pub(crate) fn headline(comparison: &Comparison) -> String {
-    let main =
-        comparison.main_metric().or(comparison.metrics.first().map(String::as_str)).unwrap_or_default();
+    let main = comparison
+        .main_metric()
+        .or(comparison.changes.first().map(|row| &*row.metric.name))
+        .unwrap_or_default();
     let mut counts = BTreeMap::new();
     for change in comparison.changes.iter().filter(|change| change.metric.name == main) {
         *counts.entry(change.verdict).or_insert(0_usize) += 1;
@@ -70,7 +72,10 @@ pub(crate) fn findings(
     };
     let mut findings = Vec::new();
     findings.extend(listing("failed", &with(Verdict::Failed), "failed", "").map(Finding::urgent));
-    for (verdict, kind) in [(Verdict::Worse, "regression"), (Verdict::Better, "improvement")] {
+    let mut moves = [(Verdict::Worse, "regression"), (Verdict::Better, "improvement")];
+    // A few more page faults must not lead the news that the time fell.
+    moves.sort_by_cached_key(|&(verdict, _)| with(verdict).iter().all(|row| Some(&*row.metric.name) != main));
+    for (verdict, kind) in moves {
         let rows = with(verdict);
         let got = format!("got {}", verdict.name());
         let (detailed, rest) = rows.split_at(rows.len().min(MOST_DETAILED));

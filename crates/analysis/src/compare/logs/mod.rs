@@ -36,7 +36,8 @@ pub(super) fn report(
         .zip(&files)
         .map(|(group, files)| Side::new(&group.label, files, &naming, &mut metrics))
         .collect();
-    let rivals = if let [only] = &all[..] { rivals(only, options.baseline.as_deref())? } else { Vec::new() };
+    let rivals =
+        if let [only] = &all[..] { rivals(only, options.baseline.as_deref(), &metrics)? } else { Vec::new() };
     let pairs: Vec<[&Side<'_>; 2]> = match &all[..] {
         [_] => rivals.iter().map(<[_; 2]>::each_ref).collect(),
         _ => all[1..].iter().map(|new| [&all[0], new]).collect(),
@@ -84,7 +85,7 @@ pub(super) fn report(
 }
 
 /// Each benchmark of one input beside the first, or beside the one that `baseline` names.
-fn rivals<'a>(side: &Side<'a>, baseline: Option<&str>) -> Result<Vec<[Side<'a>; 2]>> {
+fn rivals<'a>(side: &Side<'a>, baseline: Option<&str>, metrics: &Metrics<'_>) -> Result<Vec<[Side<'a>; 2]>> {
     let names: Vec<&str> = names(side).into_iter().collect();
     if names.len() < 2 || baseline.is_none() && !side.infos.iter().all(|info| holds_alternatives(info)) {
         return Err(Error::usage(
@@ -94,7 +95,7 @@ fn rivals<'a>(side: &Side<'a>, baseline: Option<&str>) -> Result<Vec<[Side<'a>; 
     }
     let base = names[baseline.map_or(Ok(0), |name| position_named(name, &names))?];
     let others = names.iter().filter(|&&name| name != base);
-    Ok(others.map(|name| [side.only(base, name), side.only(name, name)]).collect())
+    Ok(others.map(|name| [side.only(base, name, metrics), side.only(name, name, metrics)]).collect())
 }
 
 fn check_overlap(base: &Side<'_>, new: &Side<'_>, metrics: &Metrics<'_>) -> Result<()> {

@@ -71,14 +71,15 @@ impl<'a> Side<'a> {
     }
 
     /// The rows of the benchmark `name`, under the name `shown`.
-    pub fn only(&self, name: &str, shown: &str) -> Self {
-        let own = self.rows.iter().filter(|((benchmark, _), _)| benchmark == name);
-        let shown = || Cow::from(shown.to_owned());
+    pub fn only(&self, name: &str, shown: &str, metrics: &Metrics<'_>) -> Self {
+        let key = |name: &str, metric| (Cow::from(name.to_owned()), metric);
+        let row = |metric| Some((key(shown, metric), self.rows.get(&key(name, metric))?.clone()));
+        let failure = self.failures.get(name).map(|&reason| (shown.to_owned().into(), reason));
         Self {
             label: name.to_owned(),
             infos: Vec::new(),
-            rows: own.map(|((_, metric), files)| ((shown(), *metric), files.clone())).collect(),
-            failures: self.failures.get(name).map(|&reason| (shown(), reason)).into_iter().collect(),
+            rows: (0..metrics.iter().len()).filter_map(row).collect(),
+            failures: failure.into_iter().collect(),
             centre: self.centre,
         }
     }

@@ -35,8 +35,8 @@ fn tie_groups(mut base: &[f64], mut new: &[f64]) -> (Vec<usize>, usize) {
     let mut groups = Vec::with_capacity(base.len() + new.len());
     let (mut twice_u, mut base_below) = (0, 0);
     while let Some(least) = base.first().into_iter().chain(new.first()).copied().reduce(f64::min) {
-        let [in_base, in_new] =
-            [base, new].map(|side| side.iter().take_while(|&&value| value == least).count());
+        let [in_base, in_new] = [base, new]
+            .map(|side| side.iter().take_while(|&&value| value == least || value.is_nan()).count());
         twice_u += in_new * (2 * base_below + in_base);
         base_below += in_base;
         groups.push(in_base + in_new);
@@ -91,6 +91,8 @@ pub(crate) fn untied_cdf(n: usize, m: usize) -> Option<&'static [f64]> {
 
 /// The p of two samples that do not overlap.
 pub(crate) fn smallest_p(n: usize, m: usize) -> f64 {
+    // A log may claim any count, and past this one the answer is zero or as good as.
+    let [n, m] = [n, m].map(|runs| runs.min(1000));
     (2.0 / binomial(n + m, n)).min(1.0)
 }
 

@@ -33,7 +33,7 @@ fn every_pair_gives_the_expected_figures() {
     let is_recommended = |pair: &&Value| !pair["note"].as_str().unwrap_or_default().contains("overstates");
     for pair in expected["pairs"].as_array().unwrap().iter().filter(is_recommended) {
         let [base, new] = ["old", "new"]
-            .map(|side| pair[side].as_str().unwrap().replace("**/", "").replace("/sample.json", ""));
+            .map(|side| pair[side].as_str().unwrap().replace("/**/", "@").replace("/sample.json", ""));
         let report = folder.json(&format!("compare {base} {new}"));
         for (written, table) in pair["metrics"].as_object().unwrap() {
             let (metric, factor) = metric(&report, written);
@@ -46,6 +46,10 @@ fn every_pair_gives_the_expected_figures() {
                 assert_eq!(actual["change_pct"].is_null(), figures["change_pct"].is_null(), "{what}");
                 let p = figures.get("p_exact_ties").unwrap_or(&figures["p"]);
                 assert_near(&actual["p"], p.as_f64().unwrap(), &what);
+            }
+            if table["geomean_over"] == 0 {
+                assert!(rows(&report, "geomeans").iter().all(|row| row["metric"] != metric));
+                continue;
             }
             let geomean = row(&report, "geomeans", "metric", metric);
             assert_near(&geomean["change_pct"], table["geomean_change_pct"].as_f64().unwrap(), &new);

@@ -72,10 +72,11 @@ fn recorded_dates_give_the_order_across_time_zones() {
     for commit in 0..14 {
         let zone = if commit % 2 == 0 { "Z" } else { "+05:00" };
         let date = format!("2026-01-02T{:02}:00:00{zone}", commit + 5 * (commit % 2));
-        let row = json!({"name": "A", "iterations": 1, "real_time": if commit < 7 { 100.0 } else { 50.0 }, "time_unit": "ns"});
+        let row = json!({"name": "A", "iterations": 1, "real_time": if commit < 7 { 100.0 } else { 50.0 }, "cpu_time": 1.0, "time_unit": "ns"});
         folder.write(
             &format!("{}.json", 20 - commit),
-            json!({"context": {"date": date, "num_cpus": 1}, "benchmarks": [row]}).to_string(),
+            json!({"context": {"date": date, "num_cpus": 1, "mhz_per_cpu": 1}, "benchmarks": [row]})
+                .to_string(),
         );
     }
     let report = folder.json("history .");

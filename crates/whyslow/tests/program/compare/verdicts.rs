@@ -199,7 +199,7 @@ fn counters_stand_beside_the_time_that_they_explain() {
         .json("compare old.txt new.txt");
     let said = message(&report, "regression");
     assert!(
-        said.contains("instructions +0.0%, ipc 2 to 1") && said.contains("cache_miss_rate 1.0% to 30.0%"),
+        said.contains("ipc 2 to 1, instructions +0.0%") && said.contains("cache_miss_rate 1.0% to 30.0%"),
         "{said}"
     );
     let metrics: Vec<_> = rows(&report, "changes").iter().skip(1).map(|row| &row["metric"]).collect();
