@@ -11,7 +11,7 @@ const ENDINGS: [&str; 8] = [".gz", ".zst", ".xz", ".txt", ".log", ".out", ".stdo
 const ANONYMOUS: [&str; 11] =
     ["stats", "m5out", "run", "log", "out", "output", "stdout", "simout", "sim", "result", "results"];
 /// The name of a benchmark that nothing in its path names.
-const UNNAMED: &str = "simulation";
+pub(super) const UNNAMED: &str = "simulation";
 
 /// Which part of a path is the configuration.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -22,6 +22,14 @@ pub(crate) use stats::SimulationStats;
 
 use crate::Selection;
 use crate::explain::Section;
+use crate::names::pattern_for;
+use crate::selection::Filter;
+
+/// The user's filter. `history` and `model` ask for a whole run by the name of its series, which keeps all.
+fn name_filter(selection: &Selection) -> Result<Filter> {
+    let whole_run = pattern_for(layout::UNNAMED);
+    Filter::new("--filter", selection.filter.as_deref().filter(|pattern| *pattern != whole_run))
+}
 
 /// What this adds to `explain`.
 pub(crate) fn sections(selection: &Selection) -> Result<Vec<Section>> {

@@ -23,7 +23,7 @@ pub(crate) struct SimulationStats {
 impl SimulationStats {
     pub fn new(options: &StatsOptions) -> Result<Self> {
         let asked = Asked::new(options.selection.metric.as_deref(), &options.derive)?;
-        Ok(Self { options: options.clone(), asked, filter: options.selection.name_filter()? })
+        Ok(Self { options: options.clone(), asked, filter: super::name_filter(&options.selection)? })
     }
 
     fn is_kept(&self, entry: &Entry) -> bool {

@@ -26,7 +26,7 @@ pub(crate) struct SimulationCompare {
 impl SimulationCompare {
     pub fn new(options: &CompareOptions) -> Result<Self> {
         let asked = Asked::new(options.selection.metric.as_deref(), &options.derive)?;
-        Ok(Self { options: options.clone(), asked, filter: options.selection.name_filter()? })
+        Ok(Self { options: options.clone(), asked, filter: super::name_filter(&options.selection)? })
     }
 
     /// Each configuration but the baseline, against that.

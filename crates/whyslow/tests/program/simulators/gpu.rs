@@ -145,6 +145,21 @@ fn top_reads_kernels_as_a_profile() {
 }
 
 #[test]
+fn history_and_model_read_a_run_as_a_benchmark() {
+    let folder = Folder::new();
+    for n in 1..=12 {
+        folder.write(&format!("history/{n:02}.log"), taking(if n > 6 { 1500 } else { 1000 }));
+        folder.write(&format!("sizes/n{n}.log"), taking(1000 * n * n));
+    }
+    let history = folder.json("history history");
+    assert_close(&row(&history, "steps", "metric", "cycles")["change_pct"], 50.0, 1e-9);
+    folder.follow_findings(&history);
+    assert_eq!(rows(&folder.json("stats history/01.log --filter '^simulation$'"), "summary").len(), 1);
+    let models = folder.json(r"model sizes --param-from 'n(?<n>\d+)' --metric cycles");
+    assert_eq!(row(&models, "models", "name", "simulation")["leading"]["n"]["poly"], 2);
+}
+
+#[test]
 fn a_page_that_quotes_a_log_is_not_one() {
     let page = format!("# Usage\n```\n{}```\n", taking(5));
     assert!(Folder::with(&[("README.md", &page)]).error("stats README.md").contains("not a format"));
