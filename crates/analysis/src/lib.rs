@@ -14,6 +14,7 @@ pub mod simulation;
 pub mod stats;
 
 mod analysis;
+mod critical;
 mod explain;
 mod gpu;
 mod names;
@@ -24,7 +25,9 @@ mod top;
 mod tree;
 
 pub use analysis::{Analysis, Part, Summarised};
+pub use critical::{CriticalPath, CriticalPathOptions, WhatIf};
 pub use explain::{Explain, ExplainOptions};
+pub use gpu::{Gpu, GpuOptions};
 pub use range::TimeRange;
 pub use selection::Selection;
 pub use subject::Subject;

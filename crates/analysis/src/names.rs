@@ -1,9 +1,20 @@
 //! Long names made fit for a sentence or a command line.
 
+use std::borrow::Cow;
+
 const SHORT_CHARS: usize = 64;
 
-/// `name` without its return type, template arguments and parameters, if it is long.
+/// `name` as its C++ source has it, if it is mangled. ROCm adds `.kd` to kernels.
+pub(crate) fn demangled(name: &str) -> Cow<'_, str> {
+    let mangled = Some(name.trim_end_matches(".kd")).filter(|name| name.starts_with("_Z"));
+    mangled
+        .and_then(|name| cpp_demangle::Symbol::new(name).ok()?.demangle().ok())
+        .map_or(name.into(), Cow::Owned)
+}
+
+/// `name` demangled and, if it is long, without its return type, template arguments and parameters.
 pub(crate) fn short_name(name: &str) -> String {
+    let name = &*demangled(name);
     if name.is_empty() {
         return "(unnamed)".to_owned();
     } else if name.chars().count() <= SHORT_CHARS {
@@ -67,6 +78,7 @@ mod tests {
     #[test]
     fn only_long_names_are_shortened() {
         assert_eq!(short_name("std::vector<int>::at(int)"), "std::vector<int>::at(int)");
+        assert_eq!(short_name("_Z4gemmPfi.kd"), "gemm(float*, int)");
         assert_eq!(short_name(KERNEL), "lib::reduce");
         let path = short_name(&format!("/usr/{}/vector.h", "deep/".repeat(30)));
         assert!(path.ends_with("/vector.h") && path.chars().count() <= SHORT_CHARS, "{path}");

@@ -42,10 +42,8 @@ pub(crate) enum Reader {
 
 /// Every format, in the order in which they are tried: the more exact test first.
 pub fn formats() -> impl Iterator<Item = &'static Format> {
-    static TRACES: &[&Format] = &[&trace_event::FORMAT];
+    static TRACES: &[&Format] = &[&nsight::FORMAT, &perfetto::FORMAT, &trace_event::FORMAT];
     let families = [
-        nsight::FORMATS,
-        perfetto::FORMATS,
         parallel::FORMATS,
         schedule::FORMATS,
         TRACES,

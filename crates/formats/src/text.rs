@@ -27,6 +27,11 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
+/// A line feed, unless the file has only carriage returns, as Excel for Mac writes.
+fn line_ending(head: &[u8]) -> u8 {
+    if !head.contains(&b'\n') && head.contains(&b'\r') { b'\r' } else { b'\n' }
+}
+
 /// Whether `bytes` may hold a colour code or a no-break space.
 #[inline]
 fn is_decorated(bytes: &[u8]) -> bool {
@@ -58,11 +63,13 @@ pub(crate) struct Lines<'a> {
     /// Whether `buffer` [`is_decorated`], so that most logs are not searched line by line.
     is_decorated: bool,
     plain: Vec<u8>,
+    ending: u8,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(source: &'a mut Source) -> Self {
         Self {
+            ending: line_ending(source.head()),
             source,
             buffer: Vec::new(),
             start: 0,
@@ -78,7 +85,7 @@ impl<'a> Lines<'a> {
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
         let mut searched = 0;
         let (length, is_terminated) = loop {
-            if let Some(at) = memchr::memchr(b'\n', &self.buffer[self.start + searched..self.end]) {
+            if let Some(at) = memchr::memchr(self.ending, &self.buffer[self.start + searched..self.end]) {
                 break (searched + at, true);
             }
             searched = self.end - self.start;
@@ -108,8 +115,8 @@ impl<'a> Lines<'a> {
         }
         let unread = &self.buffer[self.start..self.end];
         let before = &unread[..needle.find(unread).map_or(unread.len(), |found| found.start())];
-        if let Some(last) = memchr::memrchr(b'\n', before) {
-            self.number += memchr::memchr_iter(b'\n', before).count() as u64;
+        if let Some(last) = memchr::memrchr(self.ending, before) {
+            self.number += memchr::memchr_iter(self.ending, before).count() as u64;
             self.start += last + 1;
         }
     }
@@ -133,7 +140,8 @@ impl<'a> Lines<'a> {
 
 /// The lines of a file's first bytes, as [`Lines`] gives them. The last may be cut.
 pub(crate) fn head_lines(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
-    head.split(|&byte| byte == b'\n').map(|line| match is_decorated(line) {
+    let ending = line_ending(head);
+    head.split(move |&byte| byte == ending).map(|line| match is_decorated(line) {
         true => String::from_utf8_lossy(trim(&undecorated(line))).into_owned().into(),
         false => String::from_utf8_lossy(trim(line)),
     })
@@ -171,6 +179,7 @@ mod tests {
             assert_eq!((line.number, line.bytes, line.is_terminated), (number, text.as_bytes(), number < 7));
         }
         assert!(lines.next_line().unwrap().is_none());
+        assert_eq!(Lines::new(&mut Source::of(b"a\rb\r")).next_line().unwrap().unwrap().bytes, b"a");
         assert_eq!(head_lines(&log.as_bytes()[3..]).collect::<Vec<_>>(), expected);
     }
 }

@@ -25,6 +25,16 @@ pub enum Role {
     Comm,
     /// A host call into a device's runtime, such as one that starts a kernel.
     Launch,
+    /// A host call that blocks until device work is done.
+    Sync,
+    /// A framework's operator, which launches device work.
+    Operator,
+    /// A layer of a neural network.
+    Module,
+    /// A region that the program marked itself.
+    Annotation,
+    /// Compiling code or capturing a graph while the program runs.
+    Compile,
     /// A copy or fill of device memory.
     Copy,
     /// One iteration of the program's main loop.

@@ -18,6 +18,7 @@ pub use criteria::{Correction, Criteria};
 pub(crate) use gate::apply_gate;
 pub use thresholds::Thresholds;
 
+use crate::gpu::{self, Gpu, GpuSummary};
 use crate::selection::Filter;
 use crate::simulation::SimulationCompare;
 use crate::stats::{Results, unused_flag};
@@ -48,6 +49,7 @@ pub struct Compare {
     options: CompareOptions,
     filter: Filter,
     simulations: SimulationCompare,
+    gpu: Gpu,
     /// The path of each input.
     inputs: Vec<String>,
 }
@@ -56,6 +58,7 @@ pub struct Compare {
 pub struct CompareSummary {
     results: Option<Results>,
     costs: Option<Costs>,
+    devices: Option<GpuSummary>,
     simulation: Option<Simulation>,
 }
 
@@ -64,7 +67,13 @@ impl Compare {
     pub fn new(options: &CompareOptions, inputs: Vec<String>) -> Result<Self> {
         options.criteria.check()?;
         let simulations = SimulationCompare::new(options)?;
-        Ok(Self { options: options.clone(), filter: options.selection.name_filter()?, simulations, inputs })
+        Ok(Self {
+            options: options.clone(),
+            filter: options.selection.name_filter()?,
+            simulations,
+            gpu: Gpu::section(&options.selection)?,
+            inputs,
+        })
     }
 
     /// Why no kind of data is found in every input.
@@ -92,17 +101,17 @@ impl Analysis for Compare {
     type Summary = CompareSummary;
 
     fn wants(&self) -> Wants {
-        self.options.selection.wants().union(self.simulations.wants())
+        self.options.selection.wants().union(self.simulations.wants()).union(self.gpu.wants())
     }
 
     fn summarise(&self, run: &Run) -> Result<Option<CompareSummary>> {
         if let simulation @ Some(_) = self.simulations.summarise(run)? {
-            return Ok(Some(CompareSummary { results: None, costs: None, simulation }));
+            return Ok(Some(CompareSummary { results: None, costs: None, devices: None, simulation }));
         }
         // The filter waits until the baseline is chosen and the sides are known to overlap.
         let results = Results::of(run, &Filter::default());
         let costs = if results.is_none() { Costs::of(run, &self.options.selection)? } else { None };
-        Ok(Some(CompareSummary { results, costs, simulation: None }))
+        Ok(Some(CompareSummary { results, costs, devices: self.gpu.summarise(run)?, simulation: None }))
     }
 
     fn report(&self, mut runs: Vec<Summarised<CompareSummary>>, report: &mut Report) -> Result<()> {
@@ -129,12 +138,13 @@ impl Analysis for Compare {
                 report,
             )
         } else if input_without(&costs, &self.inputs).is_none() {
-            calls::report(
-                Sides::new(costs, &self.inputs, baseline.as_deref())?,
-                &self.options,
-                &self.filter,
-                report,
-            )
+            let sides = Sides::new(costs, &self.inputs, baseline.as_deref())?;
+            let base = sides.groups[0].runs[0].subject.input;
+            calls::report(sides, &self.options, &self.filter, report)?;
+            let devices: Vec<_> =
+                runs.iter_mut().filter_map(|run| run.pick(|each| each.devices.take())).collect();
+            gpu::changes::report(&devices, base, report);
+            Ok(())
         } else if simulations.is_empty() {
             Err(self.mismatch(&results, &costs, report))
         } else {

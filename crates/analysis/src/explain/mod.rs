@@ -54,7 +54,7 @@ impl Explain {
         }
         sections.extend([
             Section::new("steps", steps::Steps::new(selection)),
-            Section::new("gpu", gpu::GpuFindings::new(selection)?),
+            Section::new("gpu", gpu::Gpu::section(selection)?),
             Section::new("build", headers::Headers::new(selection)?),
             Section::new("build", marked_path::MarkedPath::new(selection)),
             Section::new("top", hotspots::Hotspots::new(selection)?),
@@ -99,10 +99,7 @@ impl Analysis for Explain {
         let titled = report.tables.iter_mut().filter(|table| table.title.is_some() && !table.rows.is_empty());
         titled.skip(usize::from(runs.len() == 1)).for_each(|table| table.title = None);
 
-        report.findings.sort_by(|left, right| {
-            let (left, right) = (rank(left), rank(right));
-            right.0.cmp(&left.0).then(right.1.total_cmp(&left.1))
-        });
+        rank_findings(&mut report.findings);
         if self.selection.top > 0 && report.findings.len() > self.selection.top {
             let smaller = counted(report.findings.len() - self.selection.top, "smaller finding");
             report.overview.push(format!("Left out: {smaller}, which --top 0 shows."));
@@ -113,6 +110,13 @@ impl Analysis for Explain {
 }
 
 /// Urgent findings come first, then those that cost time, then other costs by share, then plain facts.
+pub(crate) fn rank_findings(findings: &mut [Finding]) {
+    findings.sort_by(|left, right| {
+        let (left, right) = (rank(left), rank(right));
+        right.0.cmp(&left.0).then(right.1.total_cmp(&left.1))
+    });
+}
+
 fn rank(finding: &Finding) -> ((bool, u8), f64) {
     let (class, size) = match (&finding.unit, finding.amount) {
         (Some(Unit::Nanoseconds), Some(amount)) => (3, amount),

@@ -1,39 +1,31 @@
-//! What the host was doing while a device sat idle.
+//! What the host was doing at given times.
 
-use whyslow_model::{FrameId, Interval, LocationKind, Map, Role, Run};
+use whyslow_model::{FrameId, Interval, IntervalSet, Map, Role, Run};
 
 /// A stretch in which one frame of a host thread had the thread to itself.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Activity {
-    pub interval: Interval,
-    /// The innermost frame or, during input loading, the outermost frame that loads.
-    pub frame: FrameId,
+struct Activity {
+    interval: Interval,
+    /// The innermost frame or, during input loading or compiling, the outermost frame that does so.
+    frame: FrameId,
 }
 
 /// The activities of host threads, worked out for each thread when it is first asked about.
 pub(super) struct Host<'a> {
     run: &'a Run,
-    range: Interval,
-    /// The track that drives the work: the one with the steps, or else with the most spans.
+    /// All the time that will be asked about.
+    asked: IntervalSet,
     main: Option<usize>,
     activities: Map<usize, Vec<Activity>>,
 }
 
 impl<'a> Host<'a> {
-    pub fn new(run: &'a Run, range: Interval) -> Self {
-        let tracks = run.timeline.tracks.iter().enumerate();
-        let threads =
-            tracks.filter(|(_, track)| run.locations[track.location.index()].kind == LocationKind::Thread);
-        let main = threads.max_by_key(|(_, track)| {
-            let has = |role| track.spans.iter().any(|span| run.frames[span.frame].role == role);
-            (has(Role::Step), has(Role::Launch), track.spans.len())
-        });
-        Self { run, range, main: main.map(|(position, _)| position), activities: Map::default() }
+    pub fn new(run: &'a Run, main: Option<usize>, asked: IntervalSet) -> Self {
+        Self { run, asked, main, activities: Map::default() }
     }
 
-    /// Splits `gap` among the frames that ran in it: those of `launcher`, the track that launched the
-    /// work which ends the gap, and where that was idle too, those of the main thread.
-    /// `None` stands for time in which neither has a span.
+    /// Splits `gap` among the frames that ran in it: those of the track `launcher` and, where that was
+    /// idle too, those of the main thread. `None` stands for time in which neither has a span.
     pub fn split(
         &mut self,
         gap: Interval,
@@ -41,7 +33,7 @@ impl<'a> Host<'a> {
         mut charge: impl FnMut(Option<FrameId>, Interval),
     ) {
         for track in [launcher, self.main].into_iter().flatten() {
-            self.activities.entry(track).or_insert_with(|| activities(self.run, track, self.range));
+            self.activities.entry(track).or_insert_with(|| activities(self.run, track, &self.asked));
         }
         let of = |track: Option<usize>| track.map_or(&[][..], |track| &self.activities[&track]);
         cover(of(launcher), gap, &mut |frame, part| match frame {
@@ -68,19 +60,22 @@ fn cover(activities: &[Activity], gap: Interval, each: &mut impl FnMut(Option<Fr
     }
 }
 
-fn activities(run: &Run, track: usize, range: Interval) -> Vec<Activity> {
+fn activities(run: &Run, track: usize, asked: &IntervalSet) -> Vec<Activity> {
     let track = &run.timeline.tracks[track];
-    let role = |frame: FrameId| run.frames[frame].role;
-    let mut stretches = Vec::new();
-    let nested = track.sweep(
-        range,
-        |span| !role(span.frame).is_overlay(),
-        |owner, part| stretches.push((owner, part)),
-    );
+    let roles: Vec<Role> = run.frames.iter().map(|frame| frame.role).collect();
+    let (mut stretches, mut asked) = (Vec::new(), asked.intervals());
+    let keep = |owner, part: Interval| {
+        asked = &asked[asked.iter().take_while(|gap| gap.end <= part.start).count()..];
+        if asked.first().is_some_and(|gap| gap.start < part.end) {
+            stretches.push((owner, part));
+        }
+    };
+    let nested = track.sweep(Interval::ALL, |span| !roles[span.frame.index()].is_overlay(), keep);
     let mut charged: Vec<FrameId> = Vec::with_capacity(nested.len());
     for span in &nested {
-        let loader = span.parent().map(|parent| charged[parent]).filter(|&frame| role(frame) == Role::Input);
-        charged.push(loader.unwrap_or(track.spans[span.index()].frame));
+        let above = span.parent().map(|parent| charged[parent]);
+        let phase = above.filter(|frame| matches!(roles[frame.index()], Role::Input | Role::Compile));
+        charged.push(phase.unwrap_or(track.spans[span.index()].frame));
     }
     stretches.into_iter().map(|(owner, interval)| Activity { interval, frame: charged[owner] }).collect()
 }

@@ -1,113 +1,137 @@
-//! How busy the accelerators were, and what the host did while they were not.
+//! `gpu`: how busy the accelerators were, why they were not, and which rank held the others up.
+//!
+//! `work` joins device spans to their launches, `usage` turns them into figures by name, `job` adds
+//! up the files of a run, and `findings` and `tables` say what came out.
 
-mod device;
+pub(crate) mod changes;
+pub(crate) mod collectives;
 mod findings;
 mod host;
+mod idle;
+mod job;
+mod kernel_name;
+mod origins;
+mod queues;
+mod scope;
+pub(crate) mod steps;
+mod stragglers;
+mod summary;
+mod tables;
+mod tally;
+mod times;
+mod usage;
+pub(crate) mod work;
 
-use whyslow_model::{Cell, Interval, Report, Result, Run, Unit, Wants};
+use whyslow_model::{Error, Interval, LocationKind, Report, Result, Run, Wants};
 
-use self::device::Device;
-use self::findings::{Fleet, host_activity};
+use self::job::Job;
+pub use self::summary::GpuSummary;
+use self::tables::Tables;
+use crate::explain::rank_findings;
 use crate::selection::Filter;
-use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Summarised};
 
-pub(crate) struct GpuFindings {
-    selection: Selection,
+/// The options of `gpu`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GpuOptions {
+    /// The options that every command shares.
+    pub selection: Selection,
+    /// Only the step with this number: 7 for `ProfilerStep#7`.
+    pub step: Option<u64>,
+    /// Only this rank. Its collectives are still matched with those of all ranks.
+    pub rank: Option<u32>,
+}
+
+/// The `gpu` analysis.
+#[derive(Debug)]
+pub struct Gpu {
+    options: GpuOptions,
     filter: Filter,
+    /// As a part of `explain`, it passes over runs with no device and shows one table.
+    is_section: bool,
 }
 
-pub(crate) struct Summary {
-    /// The start of the file's first span.
-    first: i64,
-    devices: Vec<Device>,
-}
+impl Gpu {
+    /// Checks the options.
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        Ok(Self { options: options.clone(), filter: options.selection.name_filter()?, is_section: false })
+    }
 
-/// A device, with the file that it was recorded in.
-struct Located<'a> {
-    file: &'a str,
-    rank: Option<u32>,
-    first: i64,
-    device: &'a Device,
-}
+    pub(crate) fn section(selection: &Selection) -> Result<Self> {
+        Ok(Self {
+            is_section: true,
+            ..Self::new(&GpuOptions { selection: selection.clone(), ..GpuOptions::default() })?
+        })
+    }
 
-impl GpuFindings {
-    pub fn new(selection: &Selection) -> Result<Self> {
-        Ok(Self { selection: selection.clone(), filter: selection.name_filter()? })
+    fn check_selection(&self, jobs: &[Job<'_>]) -> Result<()> {
+        if let Some(rank) =
+            self.options.rank.filter(|rank| jobs.iter().all(|job| !job.ranks().contains(rank)))
+        {
+            return Err(no_such_rank(rank, jobs.iter().flat_map(Job::ranks)));
+        }
+        let has_steps = jobs.iter().flat_map(|job| &job.parts).any(|part| !part.summary.steps.is_empty());
+        match self.options.step {
+            Some(step) if !has_steps => Err(Error::missing_data(format!(
+                "no step {step} is recorded; `gpu --table steps` lists those that are"
+            ))),
+            _ => Ok(()),
+        }
     }
 }
 
-impl Analysis for GpuFindings {
-    type Summary = Summary;
+pub(crate) fn no_such_rank(rank: u32, ranks: impl Iterator<Item = u32> + Clone) -> Error {
+    Error::missing_data(match ranks.clone().min().zip(ranks.max()) {
+        Some((first, last)) => format!("no rank {rank} here; the ranks run from {first} to {last}"),
+        None => format!("no rank {rank} here; the input states no rank numbers"),
+    })
+}
+
+impl Analysis for Gpu {
+    type Summary = GpuSummary;
 
     fn wants(&self) -> Wants {
-        Wants { links: true, ..Wants::default() }
+        Wants { links: true, devices: true, ..Wants::default() }
     }
 
-    fn summarise(&self, run: &Run) -> Result<Option<Summary>> {
-        let devices = device::devices(run, self.selection.interval(run)?.unwrap_or(Interval::ALL));
-        Ok((!devices.is_empty())
-            .then(|| Summary { first: run.timeline.extent().map_or(0, |all| all.start), devices }))
-    }
-
-    fn report(&self, runs: Vec<Summarised<Summary>>, report: &mut Report) -> Result<()> {
-        let columns = [
-            "rank",
-            "device",
-            "window",
-            "compute",
-            "non_compute",
-            "idle",
-            "comm",
-            "exposed_comm",
-            "overlap_pct",
-        ];
-        let mut devices = table_of_runs("gpu", runs.len(), &columns);
-        let mut idle = table_of_runs("idle_host", runs.len(), &["idle", "idle_share", "name"])
-            .titled("What the host was doing while the GPU was idle");
-        let mut kernels = table_of_runs("kernels", runs.len(), &["total", "count", "name"]);
-        let time = |nanoseconds: f64| Cell::amount(nanoseconds, &Unit::Nanoseconds);
-
-        for Summarised { subject, parts } in &runs {
-            let located = parts.iter().flat_map(|part| {
-                let rank = part.info.rank();
-                part.summary.devices.iter().map(move |device| Located {
-                    file: &part.info.file,
-                    rank,
-                    first: part.summary.first,
-                    device,
-                })
-            });
-            let fleet = Fleet { subject, devices: &located.collect::<Vec<_>>() };
-            let label = Cell::from(subject.info.label.as_str());
-            report.findings.extend(fleet.findings(&self.filter));
-
-            for Located { rank, device, .. } in fleet.devices {
-                let Device { window, compute, busy, comm, exposed_comm, .. } = **device;
-                let mut row = vec![
-                    label.clone(),
-                    rank.map(|rank| Cell::Integer(rank.into())).into(),
-                    device.name.as_str().into(),
-                ];
-                let times =
-                    [window.duration(), compute, busy - compute, device.idle_time(), comm, exposed_comm];
-                row.extend(times.map(|amount| time(amount as f64)));
-                row.push(Cell::amount(100.0 * (comm - exposed_comm) as f64 / comm as f64, &Unit::Percent));
-                devices.push(row);
-            }
-            let all_idle = fleet.mean(Device::idle_time);
-            let cells = |(name, (role, idle)): (&str, (_, f64))| {
-                [label.clone(), time(idle), Cell::share(idle, all_idle), host_activity(name, role).into()]
-            };
-            idle.push_top(fleet.idle_by_host().into_iter().map(cells), self.selection.top);
-            let mut rows = fleet.kernels();
-            rows.retain(|(name, _)| self.filter.keeps(name));
-            let cells = |(name, (count, total)): (&str, (usize, f64))| {
-                [label.clone(), time(total), count.into(), name.into()]
-            };
-            kernels.push_top(rows.into_iter().map(cells), self.selection.top);
+    fn summarise(&self, run: &Run) -> Result<Option<GpuSummary>> {
+        let has_streams = run.locations.iter().any(|location| location.kind == LocationKind::Stream);
+        if run.timeline.tracks.is_empty() || self.is_section && !has_streams {
+            return Ok(None);
         }
-        report.tables.extend([devices, idle, kernels]);
+        let range = self.options.selection.interval(run)?;
+        let summary = GpuSummary::new(run, range.unwrap_or(Interval::ALL), self.options.step);
+        // A file that merely lies outside the selection is not one that lacks GPU events.
+        let is_outside = has_streams && summary.devices.is_empty() && summary.turns.is_empty();
+        Ok((!is_outside).then_some(summary))
+    }
+
+    fn report(&self, runs: Vec<Summarised<GpuSummary>>, report: &mut Report) -> Result<()> {
+        let selection = &self.options.selection;
+        let jobs: Vec<Job<'_>> = runs.iter().map(|run| Job::new(run, self.options.rank)).collect();
+        self.check_selection(&jobs)?;
+        if jobs.is_empty() && selection.range.is_none() {
+            return Err(Error::missing_data("the input holds no timeline; record a trace with GPU activity"));
+        } else if jobs.is_empty() {
+            selection.explain_no_rows(report);
+        }
+        for job in &jobs {
+            report.findings.extend(findings::findings(job, &self.filter));
+            report.diagnostics.extend(job.diagnostics());
+        }
+        let mut tables = Tables::new(&jobs, &self.filter, selection.top).all();
+        if self.is_section {
+            tables.iter_mut().filter(|table| table.name != "idle_host").for_each(|table| table.title = None);
+        } else {
+            rank_findings(&mut report.findings);
+            let others = tables.iter().filter(|table| table.title.is_none() && !table.rows.is_empty());
+            let others: Vec<&str> = others.map(|table| table.name.as_str()).collect();
+            report
+                .overview
+                .extend((!others.is_empty()).then(|| format!("More with --table: {}.", others.join(", "))));
+        }
+        report.tables.extend(tables);
         Ok(())
     }
 }

@@ -11,25 +11,17 @@ use crate::selection::Filter;
 use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Summarised};
 
-/// The options of `critical-path`.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CriticalPathOptions {
-    /// The options that every command shares. `filter` picks segments, and leaves the sums whole.
-    pub selection: Selection,
-}
-
 /// The critical path of tasks. It has no summary for a file without tasks or a graph.
 #[derive(Debug)]
-pub struct TaskPath {
+pub(crate) struct TaskPath {
     selection: Selection,
     filter: Filter,
 }
 
 impl TaskPath {
     /// Checks the options.
-    pub fn new(options: &CriticalPathOptions) -> Result<Self> {
-        Ok(Self { selection: options.selection.clone(), filter: options.selection.name_filter()? })
+    pub fn new(selection: &Selection) -> Result<Self> {
+        Ok(Self { selection: selection.clone(), filter: selection.name_filter()? })
     }
 }
 

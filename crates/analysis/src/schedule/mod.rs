@@ -18,7 +18,7 @@ mod what_if;
 
 use whyslow_model::{Diagnostic, Error, Report, Result, Run, Wants};
 
-pub use critical_path::{CriticalPathOptions, TaskPath};
+pub(crate) use critical_path::TaskPath;
 pub use files::Recorded;
 pub(crate) use files::same_run;
 pub use what_if::CoreCounts;

@@ -13,6 +13,11 @@ const KNOWN: &[(usize, &[u8], &str)] = &[
     (0, b"%PDF", "a PDF document"),
     (0, b"PERFILE2", "a perf.data recording; `perf script` turns it into text"),
     (0, b"SQLite format 3", "an SQLite database"),
+    (
+        0,
+        b"NVIDIA Tegra Profiler Report",
+        "an Nsight Systems report; `nsys export --type sqlite` makes it readable",
+    ),
     (0, b"PAR1", "a Parquet file"),
     (0, b"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"),
     (0, b"# ninja log", "a Ninja log; ninjatracing turns it into a trace"),

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -24,6 +24,7 @@ pub(crate) struct Source {
     head: Cursor<Vec<u8>>,
     rest: Stream,
     compressed: bool,
+    path: Option<PathBuf>,
     /// Bytes taken from the file.
     stored: Arc<AtomicU64>,
     /// Bytes taken from `rest`.
@@ -33,7 +34,9 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn open(path: &Path, progress: &Arc<AtomicU64>) -> Result<Self> {
-        let open = || Self::new(File::open(path)?, progress);
+        let open = || {
+            Ok::<_, Error>(Self { path: Some(path.to_owned()), ..Self::new(File::open(path)?, progress)? })
+        };
         open().map_err(|error| error.in_file(path.display()))
     }
 
@@ -43,7 +46,7 @@ impl Source {
         let (plain, compressed) = decompress(Box::new(counted))?;
         let rest = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain));
         let mut source =
-            Self { head: Cursor::default(), rest, compressed, stored, produced: 0, damage: None };
+            Self { head: Cursor::default(), rest, compressed, path: None, stored, produced: 0, damage: None };
         let mut head = Vec::new();
         source.append(&mut head, HEAD_BYTES)?;
         source.head = Cursor::new(head);
@@ -58,6 +61,11 @@ impl Source {
     /// The first bytes, however much has been read.
     pub fn head(&self) -> &[u8] {
         self.head.get_ref()
+    }
+
+    /// The file that holds these bytes as they are, for a format that must seek in them.
+    pub fn plain_file(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|path| !self.compressed && path.is_file())
     }
 
     /// Why decompression stopped early, if it did, and after how many bytes.

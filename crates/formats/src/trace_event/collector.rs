@@ -31,7 +31,7 @@ pub(super) struct Lane {
 
 /// An event's `id` and, unless that is global, its process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct EventId {
+pub(crate) struct EventId {
     pub text: StrId,
     pub pid: Option<StrId>,
 }

@@ -7,17 +7,19 @@ use crate::device_links::{Sync, device_links, on_device};
 
 /// Which span of its lane a flow event belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Binding {
+pub(crate) enum Binding {
     /// The innermost one that covers its time.
     Enclosing,
     /// The first that starts at or after its time.
     Next,
     /// The span that carried it, which starts at its time and has this frame.
     Own(FrameId),
+    /// The same span, but as one point of a flow that runs on through others or ends there.
+    Begun(FrameId),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct FlowPoint {
+pub(crate) struct FlowPoint {
     /// (category, name, id).
     pub flow: (StrId, StrId, EventId),
     pub lane: usize,
@@ -28,7 +30,7 @@ pub(super) struct FlowPoint {
 }
 
 /// All the links of `run`. `track_of` gives the track of each lane that has one.
-pub(super) fn links(
+pub(crate) fn links(
     run: &Run,
     mut points: Vec<FlowPoint>,
     track_of: &[Option<usize>],
@@ -85,7 +87,7 @@ fn bind(run: &Run, track: usize, points: &[FlowPoint], bound: &mut Vec<(FlowPoin
             Binding::Enclosing => started.last().copied(),
             Binding::Next if spans.get(first).is_some_and(counts) => Some(first),
             Binding::Next => unseen.peek().copied(),
-            Binding::Own(frame) => {
+            Binding::Own(frame) | Binding::Begun(frame) => {
                 let starting = spans[first..].iter().take_while(|span| span.start == point.time);
                 starting.take(64).position(|span| span.frame == frame).map(|offset| first + offset)
             }

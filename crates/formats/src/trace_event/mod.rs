@@ -25,7 +25,11 @@ mod trouble;
 
 use whyslow_model::{Result, Run};
 
+pub(crate) use self::collector::EventId;
 pub(crate) use self::layout::{Layout, WrittenLane};
+pub(crate) use self::links::{Binding, FlowPoint, links};
+pub(crate) use self::places::{gpu_name, with_id};
+pub(crate) use self::producers::{is_collective, loads_input};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Format, Reader};

@@ -69,12 +69,12 @@ impl Places {
     }
 }
 
-pub(super) fn gpu_name(device: impl std::fmt::Display) -> String {
+pub(crate) fn gpu_name(device: impl std::fmt::Display) -> String {
     format!("GPU {device}")
 }
 
 /// A name that tells one process or thread from another: `worker (17)`, or `thread 17` if it has none.
-fn with_id(name: &str, noun: &str, id: &str) -> String {
+pub(crate) fn with_id(name: &str, noun: &str, id: &str) -> String {
     match name {
         "" if id.is_empty() => noun.to_owned(),
         "" if id.parse::<i128>().is_ok() => format!("{noun} {id}"),

@@ -40,7 +40,7 @@ pub(super) fn device_role(category: &[u8]) -> Option<Role> {
     }
 }
 
-pub(super) fn is_collective(name: &str) -> bool {
+pub(crate) fn is_collective(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.contains("nccl") || name.contains("rccl")
 }
@@ -144,7 +144,7 @@ impl Producer {
             (_, "kernel" | "Kernel") if is_collective(name) => Role::Comm,
             _ if lane == LaneClass::Runtime || self.is_kineto && is_runtime_call(category.as_bytes()) => {
                 if name.contains("Synchronize") {
-                    Role::Wait
+                    Role::Sync
                 } else {
                     Role::Launch
                 }
@@ -154,6 +154,10 @@ impl Producer {
             _ if is_step(name) => Role::Step,
             _ if loads_input(name) => Role::Input,
             _ if waits(name, category) => Role::Wait,
+            _ if self.is_kineto && compiles(name) => Role::Compile,
+            _ if is_operator(category.as_bytes()) => Role::Operator,
+            (_, "user_annotation") => Role::Annotation,
+            (_, "python_function") if name.starts_with("nn.Module: ") => Role::Module,
             _ => device_role(category.as_bytes()).filter(|_| self.is_kineto).unwrap_or(Role::Work),
         }
     }
@@ -169,10 +173,14 @@ pub(super) fn step_number(name: &str) -> Option<u64> {
     name.strip_prefix(STEP)?.strip_prefix('#')?.parse().ok()
 }
 
-fn loads_input(name: &str) -> bool {
+pub(crate) fn loads_input(name: &str) -> bool {
     name.starts_with("enumerate(DataLoader)")
         || name.contains("dataloader.py") && name.contains("__next__")
         || name.starts_with("IteratorGetNext")
+}
+
+fn compiles(name: &str) -> bool {
+    name.ends_with("(dynamo_timed)") || name.starts_with("_compile.") || name.contains("CUDAGraph.capture")
 }
 
 fn waits(name: &str, category: &str) -> bool {

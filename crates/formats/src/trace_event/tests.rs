@@ -264,7 +264,7 @@ fn roles_follow_the_producer() {
         (r#""name":"ProfilerStep#3","cat":"user_annotation""#, kineto, Role::Step),
         (r#""name":"ncclDevKernel_AllReduce","cat":"kernel""#, kineto, Role::Comm),
         (r#""name":"Memset (Device)","cat":"Memset""#, kineto, Role::Copy),
-        (r#""name":"hipStreamSynchronize","cat":"cuda_runtime""#, kineto, Role::Wait),
+        (r#""name":"hipStreamSynchronize","cat":"cuda_runtime""#, kineto, Role::Sync),
         (r#""name":"Total Frontend""#, clang, Role::Overlay),
         (r#""name":"Total price""#, "]", Role::Work),
         (r#""name":"link","cat":"critical path component""#, "]", Role::CriticalPath),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use whyslow_analysis::Subject;
-use whyslow_model::{Job, Map, OrderedMap, OrderedSet};
+use whyslow_model::{Diagnostic, Job, Map, OrderedMap, OrderedSet};
 
 use super::reading::File;
 use super::{Input, Inputs};
@@ -26,7 +26,11 @@ enum Key {
 }
 
 /// The runs, in order of their first files.
-pub(super) fn group<S>(inputs: &Inputs, files: Vec<File<S>>) -> Vec<(Subject, Vec<File<S>>)> {
+pub(super) fn group<S>(
+    inputs: &Inputs,
+    files: Vec<File<S>>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<(Subject, Vec<File<S>>)> {
     let mut per_input = vec![0; inputs.inputs.len()];
     let mut groups: OrderedMap<Key, Vec<File<S>>> = OrderedMap::default();
     for (position, file) in files.into_iter().enumerate() {
@@ -37,11 +41,12 @@ pub(super) fn group<S>(inputs: &Inputs, files: Vec<File<S>>) -> Vec<(Subject, Ve
     let mut runs = Vec::new();
     for mut files in groups.into_values() {
         files.sort_by_key(|file| file.info.rank());
-        // Files that all claim one rank are separate runs, such as a before and an after.
-        if files[0].info.rank().is_some() && files[0].info.rank() == files[files.len() - 1].info.rank() {
-            runs.extend(files.into_iter().map(|file| vec![file]));
-        } else {
+        if matches!(files[0].info.job, Some(Job::Piece(_))) {
             runs.push(files);
+        } else if files[0].info.rank() == files[files.len() - 1].info.rank() {
+            runs.extend(successive_windows(files));
+        } else {
+            runs.push(without_copies(files, diagnostics));
         }
     }
     let mut subjects: Vec<_> =
@@ -50,11 +55,46 @@ pub(super) fn group<S>(inputs: &Inputs, files: Vec<File<S>>) -> Vec<(Subject, Ve
     subjects.into_iter().zip(runs).collect()
 }
 
+/// Files that all claim one rank are separate runs, such as a before and an after, unless they hold
+/// later and later steps of one process.
+fn successive_windows<S>(files: Vec<File<S>>) -> Vec<Vec<File<S>>> {
+    let follows = |earlier: &File<S>, later: &File<S>| {
+        let (first, second) = earlier.info.window.as_ref().zip(later.info.window.as_ref())?;
+        let is_later = earlier.extent?.end <= later.extent?.start && first.steps.end() < second.steps.start();
+        Some(is_later && first.process == second.process)
+    };
+    let mut by_time: Vec<&File<S>> = files.iter().collect();
+    by_time.sort_by_key(|file| file.extent);
+    if by_time.windows(2).all(|pair| follows(pair[0], pair[1]) == Some(true)) {
+        return vec![files];
+    }
+    files.into_iter().map(|file| vec![file]).collect()
+}
+
+/// Leaves out a file that repeats another of its rank, which would count that rank twice.
+fn without_copies<S>(mut files: Vec<File<S>>, diagnostics: &mut Vec<Diagnostic>) -> Vec<File<S>> {
+    let mut seen = Map::default();
+    files.retain(|file| {
+        let Some(extent) = file.extent else { return true };
+        let Some(original) =
+            seen.insert((file.info.rank(), extent.start, extent.end, file.spans), file.info.file.clone())
+        else {
+            return true;
+        };
+        let message = format!("skipped: it holds the same rank and the same spans as {original}");
+        diagnostics.push(Diagnostic::warning("duplicate_file", message).in_file(&file.info.file));
+        false
+    });
+    files
+}
+
 fn key<S>(input: &Input, file: &File<S>, position: usize) -> Key {
-    // Files named one by one, as by a shell's wildcard, may join. Two folders never do.
+    // The ranks that one file holds are a whole job. Files named one by one, as by a shell's wildcard, may join. Two folders never do.
     let in_folder = input.argument() != file.info.file;
     let (kind, size, folder) = match file.info.job {
-        None | Some(Job::Rank { size: Some(1), .. }) => return Key::Alone(position),
+        None if file.info.window.is_none() => return Key::Alone(position),
+        None => ("window", None, folder_of(&file.info.file)),
+        Some(Job::Rank { size, .. }) if file.has_siblings => ("rank", size, file.info.file.clone()),
         Some(Job::Rank { size, .. }) => ("rank", size, folder_of(&file.info.file)),
         Some(Job::Piece(kind)) => (kind, None, String::new()),
     };
@@ -73,7 +113,11 @@ fn subject<S>(inputs: &Inputs, files: &[File<S>], files_in_input: usize) -> Subj
     let (first, input) = (&files[0], &inputs.inputs[files[0].input]);
     let argument = input.argument();
     let is_whole_input = files.len() == files_in_input && files.iter().all(|file| file.input == first.input);
-    let place = if files.len() == 1 { first.info.file.clone() } else { common_folder(files) };
+    let place = if files.iter().all(|file| file.info.file == first.info.file) {
+        first.info.file.clone()
+    } else {
+        common_folder(files)
+    };
     let within_input =
         Path::new(&place).strip_prefix(&argument).ok().filter(|rest| !rest.as_os_str().is_empty());
     let own_name = match within_input {

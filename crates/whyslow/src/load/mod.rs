@@ -26,7 +26,7 @@ impl Inputs {
             let mut report = Report::default();
             report.command = command;
             let files = reading::read(self, analysis, threads, &mut report.diagnostics)?;
-            let runs = grouping::group(self, files);
+            let runs = grouping::group(self, files, &mut report.diagnostics);
             let runs_table = overview::describe(&runs, &mut report);
 
             let summarised = runs.into_iter().filter_map(|(subject, files)| {

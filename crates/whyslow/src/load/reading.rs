@@ -15,6 +15,8 @@ pub(super) struct File<S> {
     /// The position of the input that it was found in.
     pub input: usize,
     pub info: RunInfo,
+    /// Whether its file gave other runs too.
+    pub has_siblings: bool,
     pub locations: usize,
     pub spans: usize,
     pub extent: Option<Interval>,
@@ -43,6 +45,7 @@ pub(super) fn read<A: Analysis>(
         context.threads = ((threads as f64 * share).round() as usize).max(1);
         context.progress = inputs.progress.read.clone();
         let files = item.read(&mut context).and_then(|runs| {
+            let has_siblings = runs.len() > 1;
             let summarise = |mut run: Run| {
                 if let Some(pattern) = &pattern {
                     add_parameters(&mut run.info, pattern, &mut context);
@@ -51,7 +54,7 @@ pub(super) fn read<A: Analysis>(
                     (run.location_count(), run.timeline.span_count(), run.timeline.extent());
                 let info = run.info.clone();
                 let summary = analysis.take(run).map_err(|error| error.in_file(item.name()))?;
-                Ok(File { input: *input, info, locations, spans, extent, summary })
+                Ok(File { input: *input, info, has_siblings, locations, spans, extent, summary })
             };
             runs.into_iter().map(summarise).collect::<Result<Vec<_>>>()
         });

@@ -10,5 +10,4 @@ mod profiles;
 mod schedules;
 mod simulators;
 mod support;
-mod timelines;
 mod traces;

@@ -135,6 +135,20 @@ pub fn row<'a>(report: &'a Value, table: &str, column: &str, value: impl Into<Va
         .unwrap_or_else(|| panic!("no {value} in {table}"))
 }
 
+/// These columns of each of a table's rows.
+#[track_caller]
+pub fn columns(report: &Value, table: &str, names: &[&str]) -> Value {
+    rows(report, table)
+        .iter()
+        .map(|row| names.iter().map(|&name| row[name].clone()).collect::<Value>())
+        .collect()
+}
+
+/// The kinds of a report's findings.
+pub fn kinds(report: &Value) -> Vec<&str> {
+    report["findings"].as_array().unwrap().iter().map(|each| each["kind"].as_str().unwrap()).collect()
+}
+
 /// The codes of a report's diagnostics.
 pub fn codes(report: &Value) -> Vec<&str> {
     report["diagnostics"].as_array().unwrap().iter().map(|each| each["code"].as_str().unwrap()).collect()

@@ -1,18 +1,33 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{CriticalPathOptions, Result};
+use whyslow::{CriticalPathOptions, Result, WhatIf};
 
 use crate::arguments::{Paths, SCREEN_ROWS, Shared};
 
-/// List the chain of work and delays that decided when the run ended
+/// List the chain of work and delays that decided when a step or a run ended
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  whyslow critical-path run/\n  whyslow critical-path trace.json --table by_kind"
+    after_help = "Examples:\n  whyslow critical-path traces/ --step 12 --what-if 'gemm=0.5'\n  whyslow critical-path simulation/"
 )]
 pub struct CriticalPath {
     #[command(flatten)]
     paths: Paths,
+    /// The step: 7 for ProfilerStep#7 [default: the middle one, or the whole trace]
+    #[arg(long, value_name = "N", conflicts_with = "span")]
+    step: Option<u64>,
+    /// A span whose name matches, instead of a step
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    span: Option<String>,
+    /// Which of the matching spans, from 0 [default: the longest]
+    #[arg(long, value_name = "N", requires = "span")]
+    instance: Option<usize>,
+    /// The rank whose step or span it is [default: the lowest]
+    #[arg(long, value_name = "N")]
+    rank: Option<u32>,
+    /// Replay with the matching spans taking FACTOR times as long; may be repeated
+    #[arg(long, value_name = "REGEX=FACTOR", allow_hyphen_values = true)]
+    what_if: Vec<WhatIf>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -21,6 +36,8 @@ impl CriticalPath {
     pub fn run(self) -> Result<ExitCode> {
         let mut options = CriticalPathOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
+        (options.step, options.span, options.instance) = (self.step, self.span, self.instance);
+        (options.rank, options.what_if) = (self.rank, self.what_if);
         self.shared.run(&self.paths.inputs, |inputs| whyslow::critical_path(inputs, &options))
     }
 }

@@ -7,6 +7,7 @@ mod convert;
 mod critical_path;
 mod explain;
 mod formats;
+mod gpu;
 mod history;
 mod model;
 mod nofib;
@@ -28,6 +29,7 @@ pub enum Command {
     Top(top::Top),
     Tree(tree::Tree),
     Blame(blame::Blame),
+    Gpu(gpu::Gpu),
     Compare(compare::Compare),
     History(history::History),
     Stats(stats::Stats),
@@ -47,6 +49,7 @@ impl Command {
             Self::Top(command) => command.run(),
             Self::Tree(command) => command.run(),
             Self::Blame(command) => command.run(),
+            Self::Gpu(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::History(command) => command.run(),
             Self::Stats(command) => command.run(),

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::columns;
-use crate::support::{Folder, codes, row, rows};
+use crate::support::{Folder, codes, columns, row, rows};
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     let entries = object.as_object().unwrap();
@@ -59,13 +58,6 @@ fn check_frame(report: &Value, expected: &Value, file: &str) {
     assert_eq!(ours, [&expected["count"], &expected["self_ns"], &expected["total_ns"]], "{file}: {frame}");
 }
 
-fn check_device(device: &Value, expected: &Value, file: &str) {
-    for figure in ["window", "compute", "non_compute", "idle", "comm", "exposed_comm"] {
-        let theirs = &expected[format!("{figure}_ns")];
-        assert!(theirs.is_null() || device[figure] == *theirs, "{file}: {figure} is {}", device[figure]);
-    }
-}
-
 #[test]
 #[ignore = "needs the corpus"]
 fn every_trace_gives_its_expected_spans() {
@@ -83,9 +75,6 @@ fn every_trace_is_explained_without_its_overlays() {
         let report = folder.json(file);
         assert!(!list(&report["findings"]).is_empty(), "{file}");
         folder.follow_findings(&report);
-        if !expected["gpu"].is_null() {
-            check_device(&rows(&report, "gpu.gpu")[0], &expected["gpu"], file);
-        }
         if !list(&expected["steps"]).is_empty() {
             let longest = list(&expected["steps"]).iter().map(|step| step["dur_ns"].as_u64()).max().unwrap();
             assert_eq!(
@@ -157,13 +146,6 @@ fn the_traps_give_their_expected_figures() {
     let cases = &folder.read_json("expected.json")["cases"];
     for (file, expected) in entries(cases).filter(|(file, _)| file.ends_with(".json")) {
         check_spans(&folder, file, expected);
-    }
-
-    let overlapping = "overlapping-kernels.json";
-    check_device(&rows(&folder.json(overlapping), "gpu.gpu")[0], &cases[overlapping]["gpu"], overlapping);
-    let job = folder.json("nccl-dev-kernel");
-    for rank in list(&cases["nccl-dev-kernel/"]["ranks"]) {
-        check_device(row(&job, "gpu.gpu", "rank", rank["rank"].clone()), rank, "nccl-dev-kernel");
     }
 
     let unescaped = folder.json("top unescaped-names.json");

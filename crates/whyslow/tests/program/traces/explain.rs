@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{columns, span, with};
-use crate::support::{Folder, root, rows};
+use super::{span, with};
+use crate::support::{Folder, columns, kinds, root, rows};
 
 /// Four steps that each load for `loading` µs, then launch a kernel of 100 µs and wait for it.
 fn training(loading: u64) -> String {
@@ -22,10 +22,6 @@ fn training(loading: u64) -> String {
         ]);
     }
     json!({"traceEvents": events}).to_string()
-}
-
-fn kinds(report: &Value) -> Vec<&str> {
-    report["findings"].as_array().unwrap().iter().map(|finding| finding["kind"].as_str().unwrap()).collect()
 }
 
 #[test]

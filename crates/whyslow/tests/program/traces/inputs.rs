@@ -5,8 +5,8 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::{columns, small_trace, span};
-use crate::support::{Folder, Outcome, codes, row, rows};
+use super::{small_trace, span};
+use crate::support::{Folder, Outcome, codes, columns, row, rows};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

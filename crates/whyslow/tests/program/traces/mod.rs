@@ -31,9 +31,3 @@ fn small_trace() -> String {
     ];
     json!({"traceEvents": events}).to_string()
 }
-
-/// These columns of each of a table's rows.
-fn columns(report: &Value, table: &str, names: &[&str]) -> Value {
-    let cells = |row: &Value| names.iter().map(|&name| row[name].clone()).collect::<Value>();
-    crate::support::rows(report, table).iter().map(cells).collect()
-}

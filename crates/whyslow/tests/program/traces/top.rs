@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{columns, small_trace, span};
-use crate::support::{Folder, codes, rows};
+use super::{small_trace, span};
+use crate::support::{Folder, codes, columns, rows};
 
 fn frames(options: &str) -> Value {
     let report = Folder::with(&[("t.json", &small_trace())]).json(&format!("top t.json {options}"));

@@ -1,0 +1,67 @@
+//! A file's steps, and which of them are typical.
+
+use whyslow_model::{Interval, IntervalSet, Role, Run, SpanRef};
+
+/// How many times the median of the later steps a leading step must take to count as warm-up.
+const WARM_UP_FACTOR: f64 = 1.3;
+/// The same where only one later step is there to compare with.
+const LONE_WARM_UP_FACTOR: f64 = 2.0;
+/// The share of a step that compiling must take for it to be a compile step.
+const COMPILE_SHARE: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub at: SpanRef,
+    /// The number in its name or, without one, its position.
+    pub number: u64,
+    pub time: Interval,
+    /// Neither warm-up nor compilation.
+    pub is_typical: bool,
+}
+
+/// The steps of the first thread that has any, in order. At least one of them is typical.
+pub(crate) fn steps(run: &Run) -> Vec<Step> {
+    let with_role = |role| {
+        let is_used = run.frames.iter().any(|frame| frame.role == role);
+        let spans = is_used.then(|| run.timeline.spans()).into_iter().flatten();
+        spans.filter(move |(_, span)| run.frames[span.frame].role == role)
+    };
+    let mut steps: Vec<Step> = Vec::new();
+    for (at, span) in with_role(Role::Step) {
+        if steps.last().is_none_or(|last| {
+            last.at.track == at.track && last.time.start < span.start && last.time.end < span.end
+        }) {
+            let name = &run.strings[run.frames[span.frame].name];
+            let digits = name.trim_end_matches(|each: char| each.is_ascii_digit()).len();
+            let number = name[digits..].parse().unwrap_or(steps.len() as u64);
+            steps.push(Step { at, number, time: span.interval(), is_typical: true });
+        }
+    }
+
+    let compiling: IntervalSet = with_role(Role::Compile).map(|(_, span)| span.interval()).collect();
+    for step in &mut steps {
+        let compiled: i64 = compiling.within(step.time).map(Interval::duration).sum();
+        step.is_typical = compiled as f64 <= COMPILE_SHARE * step.time.duration() as f64;
+    }
+    if steps.iter().all(|step| !step.is_typical) {
+        steps.iter_mut().for_each(|step| step.is_typical = true);
+    }
+    mark_warm_up(&mut steps);
+    steps
+}
+
+fn mark_warm_up(steps: &mut [Step]) {
+    let mut typical: Vec<&mut Step> = steps.iter_mut().filter(|step| step.is_typical).collect();
+    let half = typical.len() / 2;
+    let mut later: Vec<i64> = typical[half..].iter().map(|step| step.time.duration()).collect();
+    later.sort_unstable();
+    let factor = if later.len() > 1 { WARM_UP_FACTOR } else { LONE_WARM_UP_FACTOR };
+    let is_slow = |step: &Step| step.time.duration() as f64 > factor * later[later.len() / 2] as f64;
+    typical[..half].iter_mut().take_while(|step| is_slow(step)).for_each(|step| step.is_typical = false);
+}
+
+/// The position of the step that `time` lies in.
+pub(crate) fn step_at(steps: &[Step], time: i64) -> Option<usize> {
+    let position = steps.partition_point(|step| step.time.start <= time).checked_sub(1)?;
+    (time < steps[position].time.end).then_some(position)
+}

@@ -1,0 +1,128 @@
+//! The kernels, collectives and copies of each device, joined to the host calls that started them.
+
+use whyslow_model::{FrameId, Interval, LinkKind, LocationKind, OrderedMap, Role, Run, SpanRef};
+
+use super::steps::{Step, step_at};
+
+/// One piece of device work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Op {
+    pub at: SpanRef,
+    pub time: Interval,
+    pub frame: FrameId,
+    pub role: Role,
+    pub launch: Option<Launch>,
+    /// The position of the step that launched it.
+    pub step: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Launch {
+    /// The time of the call into the runtime.
+    pub call: Interval,
+    /// The span of the program that asked for it: the call or, where a queue stands between the
+    /// program and the runtime, the operator.
+    pub origin: SpanRef,
+}
+
+/// One device's work.
+#[derive(Debug)]
+pub(crate) struct Work {
+    pub device: String,
+    /// Stream by stream, each in order of start. Never empty.
+    pub ops: Vec<Op>,
+}
+
+impl Work {
+    pub fn streams(&self) -> impl Iterator<Item = &[Op]> {
+        self.ops.chunk_by(|left, right| left.at.track == right.at.track)
+    }
+
+    /// From the start of the first work to the end of the last.
+    pub fn window(&self) -> Interval {
+        self.ops.iter().map(|op| op.time).reduce(Interval::hull).expect("a device has work")
+    }
+
+    /// The device's time that belongs to each step: from the end of the work launched before the step
+    /// to the end of the step's own. These follow one another with no gap, so waiting for a step's
+    /// input counts towards that step even when the host runs ahead.
+    pub fn step_windows(&self, steps: &[Step]) -> Vec<Interval> {
+        let mut reach = self.window().start;
+        let mut ends = vec![reach; steps.len()];
+        for op in &self.ops {
+            match op.step {
+                Some(step) => ends[step] = ends[step].max(op.time.end),
+                None if steps.first().is_some_and(|first| op.asked_at() < first.time.start) => {
+                    reach = reach.max(op.time.end)
+                }
+                None => {}
+            }
+        }
+        let window = |end: i64| {
+            let start = reach;
+            reach = reach.max(end);
+            Interval { start, end: reach }
+        };
+        ends.into_iter().map(window).collect()
+    }
+}
+
+impl Op {
+    /// When the host asked for it or, if that is not recorded, when it began.
+    pub fn asked_at(&self) -> i64 {
+        self.launch.map_or(self.time.start, |launch| launch.call.start)
+    }
+}
+
+pub(crate) fn is_stream(run: &Run, track: usize) -> bool {
+    run.locations[run.timeline.tracks[track].location.index()].kind == LocationKind::Stream
+}
+
+/// The devices of `run` that did any work.
+pub(crate) fn work(run: &Run, steps: &[Step]) -> Vec<Work> {
+    let timeline = &run.timeline;
+    let unlaunched =
+        |track: usize| vec![None; if is_stream(run, track) { timeline.tracks[track].spans.len() } else { 0 }];
+    let mut launches: Vec<Vec<Option<Launch>>> = (0..timeline.tracks.len()).map(unlaunched).collect();
+    for link in timeline.links.iter().filter(|link| !is_stream(run, link.from.track as usize)) {
+        if let Some(known) = launches[link.to.track as usize].get_mut(link.to.index as usize) {
+            let call = timeline.span(link.from).interval();
+            let launch = known.get_or_insert(Launch { call, origin: link.from });
+            match link.kind {
+                LinkKind::Launch => launch.call = call,
+                _ => launch.origin = link.from,
+            }
+        }
+    }
+
+    let mut devices: OrderedMap<&str, Vec<Op>> = OrderedMap::default();
+    for (position, (track, launches)) in timeline.tracks.iter().zip(launches).enumerate() {
+        let ops = track.spans.iter().zip(launches).enumerate().filter_map(|(index, (span, launch))| {
+            let role = Some(run.frames[span.frame].role)
+                .filter(|role| matches!(role, Role::Work | Role::Comm | Role::Copy))?;
+            let op = Op {
+                at: SpanRef::new(position, index),
+                time: span.interval(),
+                frame: span.frame,
+                role,
+                launch,
+                step: None,
+            };
+            Some(Op { step: step_at(steps, op.asked_at()), ..op })
+        });
+        devices.entry(&run.locations[track.location.index()].group).or_default().extend(ops);
+    }
+    devices.retain(|_, ops| !ops.is_empty());
+    devices.into_iter().map(|(device, ops)| Work { device: device.to_owned(), ops }).collect()
+}
+
+/// The track that drives the work: the one with the steps or, without any, with the most launches.
+pub(crate) fn main_thread(run: &Run, steps: &[Step], work: &[Work]) -> Option<usize> {
+    steps.first().map(|step| step.at.track as usize).or_else(|| {
+        let mut launched = vec![0_usize; run.timeline.tracks.len()];
+        let launches = work.iter().flat_map(|work| &work.ops).filter_map(|op| op.launch);
+        launches.for_each(|launch| launched[launch.origin.track as usize] += 1);
+        let threads = (0..launched.len()).filter(|&track| !is_stream(run, track));
+        threads.max_by_key(|&track| (launched[track], run.timeline.tracks[track].spans.len()))
+    })
+}

@@ -1,0 +1,239 @@
+//! Track events, gathered into a run.
+
+use whyslow_model::{
+    AsyncSpan, Counter, Diagnostic, Error, Frame, FrameId, Instant, Map, OrderedMap, Result, Run, Span,
+    StrId, Strings, Tag, TagId, Track, TrackBuilder, Wants, limits,
+};
+
+use super::proto::{Annotation, Packet, TrackEvent};
+use super::sequences::{Sequence, Sequences};
+use super::tracks::Tracks;
+use crate::input::Context;
+use crate::trace_event::{Binding, EventId, FlowPoint, links};
+
+/// What a run of slices nests on: a track, or for Chrome's older async events, an operation.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Lane {
+    Track(u64),
+    Operation { pid: Option<i32>, id: u64, frame: FrameId },
+}
+
+#[derive(Default)]
+pub(super) struct Events {
+    wants: Wants,
+    run: Run,
+    sequences: Sequences,
+    tracks: Tracks,
+    lanes: OrderedMap<Lane, TrackBuilder>,
+    flows: Vec<FlowPoint>,
+    counters: OrderedMap<u64, Vec<(i64, f64)>>,
+    /// With their tracks.
+    instants: Vec<(u64, Instant)>,
+    latest: Option<i64>,
+    lost: u64,
+}
+
+impl Events {
+    pub fn new(wants: Wants) -> Self {
+        Self { wants, ..Self::default() }
+    }
+
+    pub fn add(&mut self, mut packet: Packet) -> Result<()> {
+        packet.track.take().into_iter().for_each(|track| self.tracks.describe(track));
+        let state = self.sequences.update(&packet, &mut self.run.strings);
+        let Some(event) = &packet.track_event else { return Ok(()) };
+        let absolute = event.absolute_microseconds.and_then(nanoseconds);
+        let Some((sequence, time)) = state.and_then(|(sequence, time)| Some((sequence, absolute.or(time)?)))
+        else {
+            self.lost += 1;
+            return Ok(());
+        };
+        if event.name.as_ref().is_some_and(|name| name.len() > limits::NAME_BYTES) {
+            return Err(Error::too_large("a name", limits::NAME_BYTES));
+        }
+        let track = event.track.or(sequence.default_track).unwrap_or(0);
+        let frame = self.run.frames.intern(frame(event, sequence, &mut self.run.strings));
+        let wanted =
+            |annotation| argument(annotation, sequence, &self.wants.arguments, &mut self.run.strings);
+        let arguments: Box<[_]> = event
+            .annotations
+            .iter()
+            .filter(|_| !self.wants.arguments.is_empty())
+            .filter_map(wanted)
+            .collect();
+        let tag = if arguments.is_empty() {
+            TagId::NONE
+        } else {
+            self.run.timeline.add_tag(Tag { arguments, ..Tag::default() })
+        };
+        self.latest = self.latest.max(Some(time));
+        self.file(event, track, Span { start: time, end: time, frame, tag });
+        Ok(())
+    }
+
+    /// Files `event`, whose time, frame and tag are those of `span`.
+    fn file(&mut self, event: &TrackEvent, track: u64, span: Span) {
+        let Span { start: time, frame, tag, .. } = span;
+        let legacy = event.legacy.clone().unwrap_or_default();
+        let phase =
+            *b"?BEiC".get(event.kind as usize).filter(|_| event.kind != 0).unwrap_or(&(legacy.phase as u8));
+        let id = legacy.global_id.or(legacy.local_id).or(legacy.unscoped_id).unwrap_or(0);
+        let lane = match phase {
+            b'b' | b'e' | b'S' | b'F' => Lane::Operation {
+                pid: self.tracks.pid(track).filter(|_| legacy.global_id.is_none()),
+                id,
+                frame,
+            },
+            _ => Lane::Track(track),
+        };
+        let entry = self.lanes.entry(lane);
+        let (lane, builder) = (entry.index(), entry.or_default());
+        match phase {
+            b'B' | b'b' | b'S' => builder.begin(time, frame, tag),
+            b'E' | b'e' | b'F' => builder.end(time, tag),
+            b'X' => match legacy
+                .duration_microseconds
+                .and_then(nanoseconds)
+                .filter(|length| (0..=limits::TIMESTAMP - time).contains(length))
+            {
+                Some(length) => builder.push(Span { end: time + length, ..span }),
+                None => self.lost += 1,
+            },
+            b'C' if self.wants.counters => {
+                let value = event.double_counter_value.or(event.counter_value.map(|value| value as f64));
+                self.counters
+                    .entry(track)
+                    .or_default()
+                    .extend(value.filter(|value| value.is_finite()).map(|value| (time, value)));
+            }
+            b'i' | b'I' | b'R' | b'n' if self.wants.instants => {
+                self.instants
+                    .push((track, Instant { time, frame, tag, group: StrId::EMPTY, location: None }));
+            }
+            _ => {}
+        }
+        if self.wants.links {
+            let passing = event.flows.iter().chain(&event.old_flows).map(|&id| (id, true, true));
+            let ending =
+                event.ending_flows.iter().chain(&event.old_ending_flows).map(|&id| (id, true, false));
+            let of_legacy = matches!(phase, b's' | b't' | b'f').then_some((id, phase != b's', phase != b'f'));
+            for (id, receives, sends) in passing.chain(ending).chain(of_legacy) {
+                let flow = (
+                    StrId::EMPTY,
+                    StrId::EMPTY,
+                    EventId { text: self.run.strings.intern(&id.to_string()), pid: None },
+                );
+                let binding = if phase == b'B' { Binding::Begun(frame) } else { Binding::Enclosing };
+                self.flows.push(FlowPoint { flow, lane, time, binding, receives, sends });
+            }
+        }
+    }
+
+    pub fn finish(self, context: &mut Context) -> Result<Run> {
+        let Self { mut run, tracks, latest, .. } = self;
+        if latest.is_none() {
+            return Err(Error::missing_data(
+                "the trace holds no track events; record with the track_event data source",
+            ));
+        }
+        let (mut track_of, mut locations) = (Vec::new(), Map::default());
+        let (mut unclosed, mut stray, mut unpaired) = (0, 0, 0);
+        for (lane, builder) in self.lanes {
+            let (uuid, is_async) = match lane {
+                Lane::Track(uuid) => (Some(uuid), tracks.is_async(uuid)),
+                Lane::Operation { .. } => (None, true),
+            };
+            let (spans, repairs) = builder.finish(latest.filter(|_| !is_async));
+            track_of.push((!is_async && !spans.is_empty()).then_some(run.timeline.tracks.len()));
+            if let Some(uuid) = uuid.filter(|_| !is_async) {
+                (unclosed, stray) = (unclosed + repairs.unclosed, stray + repairs.stray_ends);
+                if !spans.is_empty() {
+                    let location = *locations.entry(uuid).or_insert(run.add_location(tracks.location(uuid)));
+                    run.timeline.tracks.push(Track { location, spans });
+                }
+            } else {
+                unpaired += repairs.unclosed + repairs.stray_ends;
+                let group = run.strings.intern(&uuid.map(|uuid| tracks.group(uuid)).unwrap_or_default());
+                run.timeline.async_spans.extend(spans.into_iter().map(|span| AsyncSpan { span, group }));
+            }
+        }
+        run.timeline.links = links(&run, self.flows, &track_of, &[]);
+        for (uuid, instant) in self.instants {
+            let group = run.strings.intern(&tracks.group(uuid));
+            run.timeline.instants.push(Instant { group, location: locations.get(&uuid).copied(), ..instant });
+        }
+        run.timeline.counters =
+            self.counters.into_iter().map(|(uuid, samples)| counter(&tracks, uuid, samples)).collect();
+
+        let lost = "skipped events with no usable time, or whose names were lost with earlier packets";
+        context.report(Diagnostic::warning("lost_events", lost).times(self.lost));
+        context.report(Diagnostic::warning("stray_e", "skipped ends that close no slice").times(stray));
+        context.report(
+            Diagnostic::note("unclosed_b", "slices that never end were closed at the trace's last time")
+                .times(unclosed),
+        );
+        context.report(
+            Diagnostic::note("unpaired_async", "async operations with only a begin or an end have no time")
+                .times(unpaired),
+        );
+        Ok(run)
+    }
+}
+
+fn nanoseconds(microseconds: i64) -> Option<i64> {
+    microseconds.checked_mul(1000).filter(|time| time.unsigned_abs() <= limits::TIMESTAMP as u64)
+}
+
+/// Text that is written out, or else interned in `table`.
+fn text(
+    written: Option<&Vec<u8>>,
+    id: Option<&u64>,
+    table: &Map<u64, StrId>,
+    strings: &mut Strings,
+) -> Option<StrId> {
+    written.map(|bytes| strings.intern(&String::from_utf8_lossy(bytes))).or_else(|| table.get(id?).copied())
+}
+
+fn frame(event: &TrackEvent, sequence: &Sequence, strings: &mut Strings) -> Frame {
+    let name = text(event.name.as_ref(), event.name_id.as_ref(), &sequence.names, strings);
+    let category = text(event.categories.first(), event.category_ids.first(), &sequence.categories, strings);
+    Frame { category: category.unwrap_or_default(), ..Frame::named(name.unwrap_or_default()) }
+}
+
+fn argument(
+    annotation: &Annotation,
+    sequence: &Sequence,
+    wanted: &[String],
+    strings: &mut Strings,
+) -> Option<(StrId, StrId)> {
+    let Annotation { name, name_id, boolean, unsigned, signed, double, .. } = annotation;
+    let key = text(name.as_ref(), name_id.as_ref(), &sequence.annotation_names, strings)?;
+    wanted.iter().find(|wanted| **wanted == strings[key])?;
+    let scalars = [
+        boolean.map(|each| each.to_string()),
+        unsigned.map(|each| each.to_string()),
+        signed.map(|each| each.to_string()),
+    ];
+    let scalar =
+        scalars.into_iter().flatten().next().or(double.map(|each| each.to_string())).map(String::into_bytes);
+    Some((
+        key,
+        text(
+            annotation.text.as_ref().or(scalar.as_ref()),
+            annotation.text_id.as_ref(),
+            &sequence.annotation_values,
+            strings,
+        )?,
+    ))
+}
+
+fn counter(tracks: &Tracks, uuid: u64, mut samples: Vec<(i64, f64)>) -> Counter {
+    let descriptor = tracks.counter(uuid).cloned().unwrap_or_default();
+    let mut running = 0.0;
+    for (_, value) in &mut samples {
+        running = if descriptor.is_incremental { running + *value } else { *value };
+        *value = running * descriptor.multiplier.unwrap_or(1) as f64;
+    }
+    samples.sort_by_key(|&(time, _)| time);
+    Counter { name: tracks.own_name(uuid), group: tracks.group(uuid), samples }
+}

@@ -1,0 +1,95 @@
+//! Packets are built from field numbers here, so that the reader's own structs are checked too.
+
+use std::io::Write;
+
+use whyslow_model::{Run, Status, Wants};
+
+use crate::input::testing::read;
+
+fn varint(mut value: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    [bytes, vec![value as u8]].concat()
+}
+
+fn number(field: u64, value: u64) -> Vec<u8> {
+    [varint(field << 3), varint(value)].concat()
+}
+
+fn message(field: u64, parts: &[Vec<u8>]) -> Vec<u8> {
+    let body = parts.concat();
+    [varint(field << 3 | 2), varint(body.len() as u64), body].concat()
+}
+
+fn text(field: u64, text: &str) -> Vec<u8> {
+    message(field, &[text.into()])
+}
+
+fn packet(sequence: u64, parts: &[Vec<u8>]) -> Vec<u8> {
+    message(1, &[number(10, sequence), parts.concat()])
+}
+
+fn flow(field: u64, id: u64) -> Vec<u8> {
+    [varint(field << 3 | 1), id.to_le_bytes().into()].concat()
+}
+
+/// Sequence 1 has interned names, a default track and a clock of microsecond steps. Sequence 2 has none.
+fn trace() -> Vec<u8> {
+    let thread = |uuid, name| {
+        message(60, &[number(1, uuid), message(4, &[number(1, 7), number(2, uuid), text(5, name)])])
+    };
+    let clocks = [
+        message(1, &[number(1, 6), number(2, 5_000)]),
+        message(1, &[number(1, 64), number(2, 100), number(3, 1), number(4, 1_000)]),
+    ];
+    let defaults = message(59, &[number(58, 64), message(11, &[number(11, 1)])]);
+    let event = |sequence, time, parts: &[Vec<u8>]| packet(sequence, &[number(8, time), message(11, parts)]);
+    [
+        packet(1, &[number(13, 1), thread(1, "main"), message(6, &clocks), defaults]),
+        packet(1, &[message(12, &[message(2, &[number(1, 9), text(2, "post")])])]),
+        event(1, 1, &[number(9, 1), number(10, 9), flow(47, 3)]),
+        event(1, 0, &[number(9, 1), text(23, "inner")]),
+        event(1, 2, &[number(9, 2)]),
+        event(1, 2, &[number(9, 2)]),
+        packet(2, &[thread(2, "worker")]),
+        event(2, 20_000, &[number(9, 1), number(11, 2), text(23, "run"), flow(48, 3)]),
+        event(2, 25_000, &[number(9, 2), number(11, 2)]),
+        event(2, 26_000, &[number(9, 4), number(11, 3), number(30, 4)]),
+    ]
+    .concat()
+}
+
+fn spans(run: &Run) -> Vec<(&str, i64, i64)> {
+    run.timeline.spans().map(|(_, span)| (run.label(span.frame), span.start, span.end)).collect()
+}
+
+#[test]
+fn sequences_clocks_flows_and_compressed_packets_are_followed() {
+    let mut deflated = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    deflated.write_all(&trace()).unwrap();
+    for bytes in [trace(), message(1, &[message(50, &[deflated.finish().unwrap()])])] {
+        let (runs, diagnostics) =
+            read(bytes, Wants { links: true, counters: true, ..Wants::default() }).unwrap();
+        let (run, timeline) = (&runs[0], &runs[0].timeline);
+        assert_eq!(spans(run), [("post", 6_000, 10_000), ("inner", 6_000, 8_000), ("run", 20_000, 25_000)]);
+        assert_eq!(run.locations[1].name, "process 7 / worker (2)");
+        let links: Vec<_> = timeline
+            .links
+            .iter()
+            .map(|link| [link.from, link.to].map(|end| run.label(timeline.span(end).frame)))
+            .collect();
+        assert_eq!(links, [["post", "run"]]);
+        assert_eq!((&timeline.counters[0].samples[..], diagnostics), (&[(26_000, 4.0)][..], vec![]));
+    }
+}
+
+#[test]
+fn a_cut_trace_keeps_its_whole_packets() {
+    let whole = trace();
+    let (runs, diagnostics) = read(&whole[..whole.len() - 3], Wants::default()).unwrap();
+    assert_eq!((spans(&runs[0]).len(), runs[0].info.status), (3, Status::CutShort));
+    assert_eq!(diagnostics.iter().map(|each| each.code).collect::<Vec<_>>(), ["cut_short"]);
+}

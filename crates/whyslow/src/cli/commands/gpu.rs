@@ -1,0 +1,37 @@
+use std::process::ExitCode;
+
+use clap::Args;
+use whyslow::{GpuOptions, Result};
+
+use crate::arguments::{Paths, Shared};
+
+/// Rows in each of several tables that share a screen.
+const TABLE_ROWS: usize = 8;
+
+/// Break down GPU time: idle causes, kernels, operators and the slow rank
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  whyslow gpu traces/\n  whyslow gpu traces/ --rank 3 --step 12 --table operators"
+)]
+pub struct Gpu {
+    #[command(flatten)]
+    paths: Paths,
+    /// Only this step: 7 for ProfilerStep#7
+    #[arg(long, value_name = "N")]
+    step: Option<u64>,
+    /// Only this rank
+    #[arg(long, value_name = "N")]
+    rank: Option<u32>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Gpu {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut options = GpuOptions::default();
+        options.selection = self.shared.selection(TABLE_ROWS);
+        options.step = self.step;
+        options.rank = self.rank;
+        self.shared.run(&self.paths.inputs, |inputs| whyslow::gpu(inputs, &options))
+    }
+}

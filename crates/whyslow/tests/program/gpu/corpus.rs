@@ -1,0 +1,134 @@
+//! Real and generated GPU jobs against their expected figures.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, codes, kinds, row, rows};
+
+fn check_device(report: &Value, position: usize, expected: &Value, file: &str) {
+    let (device, launches) = (&rows(report, "gpu")[position], &rows(report, "launches")[position]);
+    let figures = ["window", "compute", "non_compute", "idle", "comm", "exposed_comm"];
+    let mut pairs: Vec<_> =
+        figures.iter().map(|name| (&device[name], &expected[format!("{name}_ns")])).collect();
+    let (causes, delay) = (&expected["idle_causes_ns"], &expected["launch_delay_ns"]);
+    pairs.extend([
+        (&device["events"], &expected["events"]),
+        (&device["host_wait"], &causes["host_wait"]),
+        (&device["kernel_wait"], &causes["kernel_wait"]),
+        (&device["other_wait"], &causes["other"]),
+        (&launches["count"], &delay["count"]),
+        (&launches["delay_total"], &delay["sum"]),
+        (&launches["delay_max"], &delay["max"]),
+        (&launches["delay_total"], &expected["launch_delay_sum_ns"]),
+    ]);
+    for (ours, theirs) in pairs.into_iter().filter(|(_, theirs)| !theirs.is_null()) {
+        assert_eq!(ours, theirs, "{file}: {device} {launches}");
+    }
+    let overlap = device["overlap_pct"].as_f64().map(|overlap| (overlap * 100.0).round() / 100.0);
+    assert_eq!(overlap, expected["overlap_pct"].as_f64(), "{file}");
+}
+
+fn blamed(report: &Value) -> Vec<&Value> {
+    let stragglers =
+        report["findings"].as_array().unwrap().iter().filter(|finding| finding["kind"] == "straggler");
+    stragglers.map(|finding| &finding["evidence"]["location"]).collect()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_gpu_trace_gives_its_figures_and_a_whole_critical_path() {
+    let folder = Folder::corpus("trace-event");
+    let expected = folder.read_json("expected.json");
+    let files: Vec<_> =
+        expected["files"].as_object().unwrap().iter().filter(|(_, file)| !file["gpu"].is_null()).collect();
+    assert!(files.len() > 10);
+    for (file, expected) in files {
+        let report = folder.json(&format!("gpu {file}"));
+        check_device(&report, 0, &expected["gpu"], file);
+        for kernel in expected["gpu"]["top_kernels"].as_array().unwrap() {
+            let mut all = rows(&report, "kernels").iter().chain(rows(&report, "copies"));
+            let ours = all.find(|ours| ours["name"] == kernel["name"]).unwrap();
+            assert_eq!((&ours["count"], &ours["total"]), (&kernel["count"], &kernel["total_ns"]), "{file}");
+        }
+
+        let path = folder.json(&format!("critical-path {file} --what-if .=1"));
+        let length: u64 =
+            rows(&path, "segments").iter().map(|segment| segment["duration"].as_u64().unwrap()).sum();
+        assert_eq!(rows(&path, "what_if")[0]["span"], length, "{file}");
+        if let Some(steps) = expected["steps"].as_array().filter(|steps| !steps.is_empty()) {
+            assert_eq!(steps[steps.len() / 2]["dur_ns"], length, "{file}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_late_ranks_of_the_corpus_are_named() {
+    let folder = Folder::corpus("trace-event");
+    assert_eq!(row(&folder.json("gpu kineto-dlrm-8rank"), "stragglers", "rank", 7)["arrived_last"], 5);
+    assert_eq!(blamed(&folder.json("kineto-dlrm-8rank")), ["rank 7"]);
+
+    let folder = Folder::corpus("awkward/trace-event");
+    let (report, expected) =
+        (folder.json("gpu nccl-dev-kernel"), &folder.read_json("expected.json")["cases"]["nccl-dev-kernel/"]);
+    assert_eq!(blamed(&report), [&json!(format!("rank {}", expected["straggler"]))]);
+    for (rank, theirs) in expected["ranks"].as_array().unwrap().iter().enumerate() {
+        check_device(&report, rank, theirs, "nccl-dev-kernel");
+        assert_eq!(rows(&report, "stragglers")[rank]["waited_for_others"], theirs["waited_for_others_ns"]);
+    }
+    assert!(codes(&folder.json("gpu overlapping-kernels.json")).contains(&"kernel_overrun"));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn an_ascend_device_is_busy_as_long_as_expected() {
+    let folder = Folder::corpus("sim-traces");
+    let expected = &folder.read_json("expected.json")["msprof"]["msprof/trace_view.json.gz"]["processes"]["Ascend Hardware"];
+    let report = folder.json("gpu msprof/trace_view.json.gz");
+    let [window, idle] = ["window", "idle"].map(|column| rows(&report, "gpu")[0][column].as_f64().unwrap());
+    assert_eq!(rows(&report, "gpu")[0]["events"], expected["spans"]);
+    // The expected figure is of durations that were not rounded to nanoseconds.
+    assert!((window - idle - expected["busy_us"].as_f64().unwrap() * 1e3).abs() < 50.0, "{window} {idle}");
+}
+
+fn generate(options: &str) -> Folder {
+    let (folder, script) = (Folder::new(), Folder::corpus("../tools").path("gen_kineto.py"));
+    let mut command = Command::new("python3");
+    command.arg(script).args(format!("--mb 1 --ranks 8 {options} --out").split(' ')).arg(folder.path("job"));
+    assert!(command.output().unwrap().status.success());
+    folder
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_planted_straggler_is_found_whatever_the_clocks_say() {
+    let folder = generate("--straggler 5");
+    let truth = folder.read_json("job/truth.json");
+    for rank in 0..8 {
+        // Every timestamp starts with the same digits, so changing them shifts a rank's clock.
+        let file = format!("job/rank{rank}.json");
+        let text = String::from_utf8(folder.read(&file)).unwrap();
+        folder.write(&file, text.replace("\"ts\": 445867", &format!("\"ts\": 4458{}7", rank * 3 % 8)));
+    }
+    let report = folder.json("gpu job");
+    assert_eq!(blamed(&report), ["rank 5"]);
+    for (rank, theirs) in truth["ranks"].as_array().unwrap().iter().enumerate() {
+        check_device(&report, rank, &theirs["gpu"], "generated");
+        let ours = &rows(&report, "stragglers")[rank];
+        assert_eq!(
+            (&ours["arrived_last"], &ours["waited_for_others"]),
+            (&theirs["gpu"]["arrived_last"], &theirs["gpu"]["waited_for_others_ns"])
+        );
+    }
+    assert_eq!(rows(&folder.json("critical-path job"), "by_rank")[0]["rank"], 5);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn nobody_is_blamed_where_nobody_is_planted() {
+    for seed in 1..=20 {
+        let report = generate(&format!("--seed {seed}")).json("gpu job");
+        assert!(blamed(&report).is_empty() && kinds(&report).contains(&"balanced_ranks"), "seed {seed}");
+    }
+}

@@ -1,0 +1,52 @@
+//! Nsight Systems' SQLite export.
+
+use serde_json::json;
+
+use crate::support::{Folder, columns, kinds, rows};
+
+/// Two processes that use the same correlation numbers. The second computes longer.
+const EXPORT: &str = "
+    CREATE TABLE StringIds (id INTEGER PRIMARY KEY, value TEXT);
+    INSERT INTO StringIds VALUES (1, 'gemm'), (2, 'ncclDevKernel_AllReduce'), (3, 'cudaLaunchKernel_v7000'), (4, 'step 5');
+    CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, end, deviceId, streamId, correlationId, globalPid, demangledName);
+    INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES
+        (100, 300, 0, 7, 1, 10 << 24, 1), (300, 900, 0, 9, 2, 10 << 24, 2),
+        (100, 800, 1, 7, 1, 11 << 24, 1), (800, 900, 1, 9, 2, 11 << 24, 2);
+    CREATE TABLE CUPTI_ACTIVITY_KIND_MEMCPY (start, end, deviceId, streamId, correlationId, globalPid, bytes, copyKind);
+    INSERT INTO CUPTI_ACTIVITY_KIND_MEMCPY VALUES (900, 950, 0, 7, 3, 10 << 24, 500, 2);
+    CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (start, end, globalTid, correlationId, nameId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES
+        (20, 30, (10 << 24) + 1, 1, 3), (50, 60, (10 << 24) + 1, 2, 3), (70, 80, (10 << 24) + 1, 3, 3),
+        (20, 40, (11 << 24) + 2, 1, 3), (50, 60, (11 << 24) + 2, 2, 3);
+    CREATE TABLE NVTX_EVENTS (start, end, eventType, text, textId, globalTid);
+    INSERT INTO NVTX_EVENTS VALUES
+        (0, 1000, 59, NULL, 4, (10 << 24) + 1), (0, 1000, 59, NULL, 4, (11 << 24) + 2), (5, NULL, 34, 'mark', NULL, (10 << 24) + 1),
+        (10, 45, 59, 'aten::mm, op_id = 7, sizes = [[2, 3]]', NULL, (11 << 24) + 2);
+";
+
+#[test]
+fn each_process_of_an_export_is_a_rank() {
+    let folder = Folder::new();
+    rusqlite::Connection::open(folder.path("r.sqlite")).unwrap().execute_batch(EXPORT).unwrap();
+    let written = folder.read("r.sqlite");
+    folder.write("r.zst", zstd::encode_all(&written[..], 1).unwrap());
+    for file in ["r.sqlite", "r.zst"] {
+        let report = folder.json(&format!("gpu {file}"));
+        assert_eq!(
+            columns(&report, "gpu", &["rank", "device", "compute", "comm"]),
+            json!([[0, "GPU 0", 200, 600], [1, "GPU 1", 700, 100]])
+        );
+        assert_eq!(columns(&report, "launches", &["delay_total"]), json!([[1130], [800]]));
+        assert_eq!(
+            columns(&report, "shapes", &["name", "shapes", "gpu_time"]),
+            json!([["aten::mm", "[[2, 3]]", 700]])
+        );
+        assert_eq!(columns(&report, "copies", &["name", "bandwidth"]), json!([["Memcpy DtoH", 10]]));
+        assert_eq!((&rows(&report, "steps")[0]["step"], kinds(&report)[0]), (&json!(5), "straggler"));
+    }
+    assert_eq!(rows(&folder.json("gpu ."), "runs").len(), 2);
+    assert_eq!(folder.read("r.sqlite"), written);
+
+    folder.write("cut.sqlite", &written[..written.len() / 2]);
+    assert!(folder.error("gpu cut.sqlite").contains("cut or corrupt"));
+}
