@@ -31,16 +31,20 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default: all)")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared", help="holds corpus/ and tools/")
     parser.add_argument("--cache", type=Path, default=ROOT / "target/bench", help="keeps inputs and peers")
+    parser.add_argument("--program", type=Path, help="a whyslow to time, instead of building this one")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--write", action="store_true", help="update the tables in docs/benchmarks/")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no suite {', '.join(sorted(unknown))}")
 
-    subprocess.run(["cargo", "build", "--release", "--quiet", "--package", "whyslow"], cwd=ROOT, check=True)
+    if not options.program:
+        subprocess.run(
+            ["cargo", "build", "--release", "--quiet", "--package", "whyslow"], cwd=ROOT, check=True
+        )
     options.cache.mkdir(parents=True, exist_ok=True)
     data = options.data.resolve()
-    whyslow = ROOT / "target/release/whyslow"
+    whyslow = (options.program or ROOT / "target/release/whyslow").resolve()
     setup = Setup(whyslow, data / "tools", data / "corpus", options.cache.resolve(), options.repeats)
     for suite in options.suites or SUITES:
         figures = table(list(importlib.import_module(f"suites.{suite}").run(setup)), options.repeats)

@@ -13,7 +13,16 @@ TASKS = 1_000_000
 
 def run(setup: Setup) -> Iterator[Figure]:
     manifest, target = ROOT / "crates/whyslow/benches/recorder/Cargo.toml", setup.cache / "recorder"
-    build = ["cargo", "build", "--release", "--quiet", "--manifest-path", str(manifest), "--target-dir", str(target)]
+    build = [
+        "cargo",
+        "build",
+        "--release",
+        "--quiet",
+        "--manifest-path",
+        str(manifest),
+        "--target-dir",
+        str(target),
+    ]
     subprocess.run(build, check=True)
 
     def job(name: str, count: int) -> list[str]:
@@ -39,7 +48,7 @@ def run(setup: Setup) -> Iterator[Figure]:
     yield at_most("Rollbacks with 50 times the spans kept: CPU time factor", factor, 2)
 
     traces = (setup.generated(f"tasks-{count}.json", *job("tasks", count)) for count in (TASKS // 10, TASKS))
-    small, large = setup.measure(*([setup.whyslow, "schedule", trace] for trace in traces))
+    small, large = setup.measure(*([str(setup.whyslow), "schedule", str(trace)] for trace in traces))
     n_log_n = round(10 * math.log(TASKS) / math.log(TASKS // 10), 1)
     detail = f"{large.cpu:.1f} s and {large.memory / 1e6:.0f} MB for a million"
     yield at_most("`schedule`, ten times the tasks: CPU time factor", large.cpu / small.cpu, n_log_n, detail)

@@ -10,7 +10,9 @@ COMPACT_EVENTS = 3_000_000
 
 def run(setup: Setup) -> Iterator[Figure]:
     generator = [sys.executable, str(setup.tools / "gen_kineto.py")]
-    small, large = (setup.generated(f"kineto-{mb}", *generator, "--mb", str(mb), "--out") for mb in (200, 2000))
+    small, large = (
+        setup.generated(f"kineto-{mb}", *generator, "--mb", str(mb), "--out") for mb in (200, 2000)
+    )
     trace = small / "rank0.json"
     size = trace.stat().st_size
     zipped = setup.generated("kineto-200.json.gz", "sh", "-c", 'gzip -c "$0" > "$1"', trace)

@@ -4,7 +4,10 @@ const fs = require("fs");
 const path = require("path");
 
 const [webDist, trace, sql] = process.argv.slice(2);
-const folder = path.join(webDist, fs.readdirSync(webDist).find((name) => /^v\d/.test(name)));
+const folder = path.join(
+  webDist,
+  fs.readdirSync(webDist).find((name) => /^v\d/.test(name)),
+);
 
 function varint(value) {
   const bytes = [];
@@ -54,7 +57,11 @@ const self = { location: { href: "file:///engine_bundle.js" } };
 const quiet = { ...console, log: console.error };
 const bundle = fs.readFileSync(path.join(folder, "engine_bundle.js"), "utf8");
 new Function("self", "process", "WorkerGlobalScope", "XMLHttpRequest", "console", bundle)(
-  self, undefined, class {}, XMLHttpRequest, quiet,
+  self,
+  undefined,
+  class {},
+  XMLHttpRequest,
+  quiet,
 );
 
 setTimeout(() => {
@@ -70,5 +77,7 @@ setTimeout(() => {
   const stream = Buffer.concat(replies);
   const errors = [...fields(stream, [1, 201, 2]), ...fields(stream, [1, 203, 2])];
   if (errors.length > 0) throw new Error(errors.join("\n"));
-  console.log(JSON.stringify(fields(stream, [1, 203, 3, 2]).flatMap((bytes) => [...varints({ bytes, at: 0 })])));
+  console.log(
+    JSON.stringify(fields(stream, [1, 203, 3, 2]).flatMap((bytes) => [...varints({ bytes, at: 0 })])),
+  );
 });
