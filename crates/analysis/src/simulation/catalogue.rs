@@ -6,7 +6,7 @@ use whyslow_model::{
     Diagnostic, Error, Map, OrderedMap, OrderedSet, Report, Result, Simulation, Status, Table,
 };
 
-use super::layout::{Label, Layout, Place, places};
+use super::layout::{Label, Layout, Place, is_one_experiment, places};
 use crate::stats::{a_few, position_named};
 use crate::{Subject, Summarised};
 
@@ -50,12 +50,13 @@ impl Catalogue {
         let runs: Vec<_> = runs.into_iter().map(|run| run.merged(|_, _| {})).collect();
         let subjects: Vec<_> = runs.iter().map(|(subject, _)| subject).collect();
         let places = places(&subjects);
-        let is_plain_file = |subject: &&Subject| {
-            subject.info.file == subject.input_path
-                && Path::new(&subject.input_path).ends_with(&subject.input_label)
-        };
+        let is_unlabelled =
+            |subject: &&Subject| Path::new(&subject.input_path).ends_with(&subject.input_label);
+        let is_file = |subject: &&Subject| subject.info.file == subject.input_path;
+        let is_one_set = subjects.iter().all(is_unlabelled)
+            && (subjects.iter().all(is_file) || is_one_experiment(&places));
         let has_several_inputs = subjects.iter().any(|subject| subject.input != subjects[0].input);
-        let layouts = match has_several_inputs && (inputs_are_sides || !subjects.iter().all(is_plain_file)) {
+        let layouts = match has_several_inputs && (inputs_are_sides || !is_one_set) {
             true => [Layout::Inputs, Layout::Usual],
             false => [Layout::Usual, Layout::Inputs],
         };

@@ -57,6 +57,12 @@ fn parts_of(path: &Path) -> Vec<String> {
     path.components().filter_map(name).collect()
 }
 
+/// Slurm names a job's output by its number alone: `slurm-450`, or `slurm-450_3` in an array.
+fn is_anonymous(name: &str) -> bool {
+    let is_number = |job: &str| job.split('_').all(|part| part.parse::<u64>().is_ok());
+    ANONYMOUS.contains(&name) || name.strip_prefix("slurm-").is_some_and(is_number)
+}
+
 fn stem_and_job(mut name: &str) -> (&str, Option<u64>) {
     while let Some(stem) =
         ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).filter(|stem| !stem.is_empty())
@@ -135,7 +141,7 @@ pub(super) fn places(subjects: &[&Subject]) -> Vec<Place> {
             _ => None,
         };
         parts.push(if name == "-" { subject.input_label.clone() } else { stem.to_owned() });
-        while is_alone && parts.last().is_some_and(|last| ANONYMOUS.contains(&last.as_str())) {
+        while is_alone && parts.last().is_some_and(|last| is_anonymous(last)) {
             parts.pop();
         }
         let given =
@@ -173,6 +179,16 @@ pub(super) fn places(subjects: &[&Subject]) -> Vec<Place> {
         });
     }
     places
+}
+
+/// Whether the paths state every label and no two inputs share one, as in `sim_run/*`.
+pub(super) fn is_one_experiment(places: &[Place]) -> bool {
+    let mut inputs: Map<(String, String), usize> = Map::default();
+    places.iter().all(|place| {
+        let Label { benchmark, config, .. } = place.label(Layout::Usual);
+        (place.accel_sim.is_some() || place.given.iter().all(Option::is_some))
+            && *inputs.entry((benchmark, config)).or_insert(place.input) == place.input
+    })
 }
 
 impl Layout {

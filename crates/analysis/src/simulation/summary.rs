@@ -144,6 +144,10 @@ pub(super) fn summary(entries: &[&Entry], asked: &Asked) -> Table {
     let mut table = rows.table.machine_only(&EXACT).titled("Simulations; - means not in this log");
     if entries.iter().all(|entry| matches!(entry.simulation.machine, Simulated::Cpus(_))) {
         table = table.machine_only(&SAMPLED).machine_only(&["kernel_executions"]);
+        for (position, column) in table.columns.iter_mut().enumerate() {
+            let has_values = table.rows.iter().any(|row| row[position] != Cell::Null);
+            column.machine_only &= !(has_values && column.name.ends_with("_mpki"));
+        }
     }
     table
 }

@@ -79,7 +79,10 @@ fn headline(side: &Side) -> String {
     let Some(mean) = geomean(&speedups) else {
         return format!("{new} against {base}: no benchmark has cycles of a complete run on both sides.");
     };
-    let slower = speedups.iter().filter(|&&speedup| speedup < 1.0).count();
+    let slower = match speedups.iter().filter(|&&speedup| speedup < 1.0).count() {
+        0 => "none".to_owned(),
+        count => count.to_string(),
+    };
     let mut line = match speedups.len() {
         1 => format!("{new} against {base}: a speed-up of {mean:.3}, from cycles."),
         count => format!(
@@ -157,11 +160,13 @@ fn main_kernel(runs: [&Entry; 2], rise: f64) -> Option<String> {
 fn symptoms(runs: [&Entry; 2]) -> Option<String> {
     let stretches = runs.map(|run| Stretch::new(&run.simulation, None));
     let moved = SYMPTOMS.iter().filter_map(|(figure, what, unit)| {
-        let [base, new] = stretches.each_ref().map(|stretch| stretch.value(figure));
-        let show = |value: Option<f64>| value.map_or("none".to_owned(), |value| unit.show(value));
-        let has_moved =
-            base.zip(new).map_or(base.or(new).is_some(), |(base, new)| (new - base).abs() > 0.05 * base);
-        has_moved.then(|| format!("{what} from {} to {}", show(base), show(new)))
+        match stretches.each_ref().map(|stretch| stretch.value(figure)) {
+            [Some(base), Some(new)] => ((new - base).abs() > 0.05 * base)
+                .then(|| format!("{what} from {} to {}", unit.show(base), unit.show(new))),
+            [Some(base), None] => Some(format!("{what} in the baseline only ({})", unit.show(base))),
+            [None, Some(new)] => Some(format!("{what} on the new side only ({})", unit.show(new))),
+            [None, None] => None,
+        }
     });
     Some(moved.collect::<Vec<_>>())
         .filter(|moved| !moved.is_empty())

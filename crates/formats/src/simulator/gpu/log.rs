@@ -195,7 +195,7 @@ impl Log {
             || (!open.has(GpuCount::L2Misses) && (has_l2 || self.ends_within_line))
     }
 
-    fn outcome(&self, is_cut_in_block: bool) -> (Status, Option<String>) {
+    fn outcome(&self, is_cut_in_block: bool, is_excerpt: bool) -> (Status, Option<String>) {
         let unlaunched = self.launches.headers.iter().filter(|_| !self.has_exited);
         let unfinished: Vec<_> =
             self.launches.kernels.iter().filter(|kernel| !kernel.has_statistics).chain(unlaunched).collect();
@@ -221,6 +221,8 @@ impl Log {
             (Status::NoKernels, "no kernel was launched".to_owned())
         } else if is_cut_in_block {
             (Status::Incomplete, "the log ends within the statistics of its last kernel".to_owned())
+        } else if self.ends_within_line && self.prints_exit() && !self.has_exited && !is_excerpt {
+            (Status::Incomplete, "the log ends within a line, before the program's exit".to_owned())
         } else {
             return (Status::Complete, None);
         };
@@ -232,7 +234,7 @@ impl Log {
         let options = self.options.finish(before.and_then(|run| Some(&run.simulation.as_ref()?.options)));
         let is_cut_in_block = self.is_cut_in_block(&options);
         self.close_block(is_cut_in_block);
-        let (status, trouble) = self.outcome(is_cut_in_block);
+        let (status, trouble) = self.outcome(is_cut_in_block, options.is_empty());
 
         let mut warn = |code, message: &str| context.report(Diagnostic::warning(code, message).at_line(line));
 
@@ -241,6 +243,13 @@ impl Log {
                 warn(
                     "no_exit_marker",
                     "the log lacks 'exit detected', so the run may have been killed between kernels",
+                );
+            }
+            // Version 3 has no mark for the end, and the program's own last line may be unterminated.
+            (Status::Complete, _) if self.ends_within_line && !self.has_exited => {
+                warn(
+                    "ends_within_line",
+                    "the log ends within a line, so the run may have been killed between kernels",
                 );
             }
             (Status::LimitReached, Some(trouble)) => {

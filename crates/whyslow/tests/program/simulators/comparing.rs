@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::column;
 use super::logs::*;
-use crate::support::{Folder, assert_close, codes, row, rows};
+use crate::support::{Folder, assert_close, codes, columns, row, rows};
 
 /// Two benchmarks that are 4 and 1/2 times as fast under `new`, at the paths that `path` gives.
 fn experiment(path: impl Fn(&str, &str) -> String) -> Folder {
@@ -41,6 +41,41 @@ fn a_pattern_labels_any_other_layout() {
             folder.text(&format!("compare . --baseline old --param-from '{pattern}' --pivot --format csv"));
         assert!(csv.starts_with("benchmark,old,new\nbfs,1,4\nlud,1,0.5\ngeomean,1,1.414"), "{csv}");
     }
+}
+
+#[test]
+fn folders_of_one_experiment_keep_the_labels_that_their_paths_state() {
+    let pivot = "benchmark,new,old\nbfs,200,800\nlud,200,100\n";
+    let folder = experiment(|benchmark, config| format!("{benchmark}/args/{config}/{benchmark}.o1"));
+    assert_eq!(folder.text("stats bfs lud --pivot --format csv"), pivot);
+    assert_eq!(column(&folder.json("stats a=bfs b=lud"), "summary", "config"), json!(["a", "a", "b", "b"]));
+
+    let folder = experiment(|benchmark, config| format!("{benchmark}/{config}.log"));
+    let pattern = r"--param-from '(?<benchmark>\w+)/(?<config>\w+)\.log'";
+    assert_eq!(folder.text(&format!("stats bfs lud {pattern} --pivot --format csv")), pivot);
+
+    // The same labels in two inputs are two sides, and no reruns.
+    let folder = experiment(|benchmark, config| format!("{config}/{benchmark}/args/gpu/{benchmark}.o1"));
+    assert_eq!(folder.text("stats new old --pivot --format csv"), pivot);
+}
+
+#[test]
+fn a_slurm_job_number_is_no_part_of_a_benchmark_s_name() {
+    let folder = experiment(|benchmark, config| {
+        format!("{config}/{benchmark}/slurm-{}.out", if config == "old" { "11" } else { "12_3" })
+    });
+    let changes = columns(&folder.json("compare old new"), "changes", &["name", "speedup"]);
+    assert_eq!(changes, json!([["lud", 0.5], ["bfs", 4]]));
+    let flat = Folder::with(&[("slurm-1.out", &taking(1)), ("slurm-2.out", &taking(2))]);
+    assert_eq!(column(&flat.json("stats"), "summary", "benchmark"), json!(["slurm-1", "slurm-2"]));
+}
+
+#[test]
+fn a_figure_of_one_side_is_not_said_to_fall_to_nothing() {
+    let bypassed = log(&[Kernel { cycles: 500, l1: [0, 0], ..FILL }]);
+    let report = Folder::with(&[("a", &taking(1000)), ("b", &bypassed)]).json("compare a b");
+    let message = report["findings"][0]["message"].as_str().unwrap();
+    assert!(message.contains("L1D hits in the baseline only (90.0%)"), "{message}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::column;
-use crate::support::{Folder, codes, row, rows};
+use crate::support::{Folder, codes, columns, row, rows};
 
 fn dump(ticks: u64, final_tick: u64, rows: &[(&str, u64)]) -> String {
     let rows: String = rows.iter().map(|(name, value)| format!("{name}   {value}   # (Count)\n")).collect();
@@ -109,9 +109,15 @@ fn champsim_killed_before_its_statistics_has_no_figures() {
 fn a_champsim_fork_with_its_own_banner_and_summary_is_read() {
     let log = "*** ChampSim-X Multicore Simulator ***\nFinished CPU 0 instructions: 100 cycles: 400 cumulative IPC: 0.25\n\
         Region of Interest Statistics\nCPU 0:\nCumulative IPC: 0.25\nLLC TOTAL ACCESS: 9 HIT: 7 MISS: 2\n";
-    let summary = rows(&Folder::with(&[("a", log)]).json("stats"), "summary")[0].clone();
+    let report = Folder::with(&[("a", log)]).json("stats");
     assert_eq!(
-        json!(["status", "total_ipc", "llc_mpki"].map(|name| &summary[name])),
-        json!(["complete", 0.25, 20])
+        columns(&report, "summary", &["status", "total_ipc", "llc_mpki"]),
+        json!([["complete", 0.25, 20]])
     );
+}
+
+#[test]
+fn the_text_for_a_folder_of_cpus_shows_the_mpki_that_they_have() {
+    let text = Folder::with(&[("a", CHAMPSIM), ("b", CHAMPSIM), ("c", CHAMPSIM)]).text("stats");
+    assert!(text.contains("llc mpki") && text.contains("11.33") && !text.contains("l2 mpki"), "{text}");
 }

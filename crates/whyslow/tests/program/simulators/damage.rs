@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::column;
 use super::logs::*;
-use crate::support::{Folder, codes, row, rows};
+use crate::support::{Folder, codes, columns, row, rows};
 
 #[test]
 fn a_run_that_did_not_complete_is_marked_and_keeps_its_finished_kernels() {
@@ -27,6 +27,18 @@ fn a_run_that_did_not_complete_is_marked_and_keeps_its_finished_kernels() {
         ["deadlock", "cut_short", "limit_reached", "no_kernels", "skipped", "no_exit_marker"]
     );
     assert!(row(&report, "summary", "run", "deadlock")["reason"].as_str().unwrap().contains("in k()"));
+}
+
+#[test]
+fn a_log_cut_between_kernels_gives_no_silent_speed_up() {
+    let cut = unfinished(&[], &[FILL]) + "GPGPU-Sim PTX: Setting up argu";
+    let folder =
+        Folder::with(&[("whole", &log(&[FILL, SCAN])), ("v4", &cut), ("v3", &cut.replace("4.2.0", "3.2.2"))]);
+    assert_eq!(
+        columns(&folder.json("compare whole v4"), "changes", &["verdict", "speedup"]),
+        json!([["failed", null]])
+    );
+    assert_eq!(codes(&folder.json("stats v3")), ["ends_within_line"]);
 }
 
 #[test]

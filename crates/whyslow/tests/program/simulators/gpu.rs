@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::column;
 use super::logs::*;
-use crate::support::{Folder, assert_close, codes, row, rows};
+use crate::support::{Folder, assert_close, codes, kinds, row, rows};
 
 #[test]
 fn kernels_are_differences_of_the_totals() {
@@ -123,10 +123,7 @@ fn explain_puts_failed_runs_first_and_says_nothing_twice() {
     ]);
     let report = folder.json("explain .");
     let findings = report["findings"].as_array().unwrap();
-    assert_eq!(
-        findings.iter().map(|finding| &finding["kind"]).collect::<Vec<_>>(),
-        ["incomplete", "simulated_kernel"]
-    );
+    assert_eq!(kinds(&report), ["incomplete", "simulated_kernel"]);
     assert_eq!((&findings[1]["amount"], &findings[1]["share"]), (&json!(3000), &json!(0.75)));
     assert!(findings[1]["message"].as_str().unwrap().contains("60.0% of scheduler slots wait for operands"));
     folder.follow_findings(&report);

@@ -10,9 +10,9 @@ mod logs;
 
 use serde_json::Value;
 
-use crate::support::rows;
+use crate::support::columns;
 
-/// The values of one column of a table, as a JSON array.
+/// The values of one column of a table, as a flat JSON array.
 fn column(report: &Value, table: &str, name: &str) -> Value {
-    rows(report, table).iter().map(|row| row[name].clone()).collect()
+    columns(report, table, &[name]).as_array().unwrap().iter().map(|row| row[0].clone()).collect()
 }
