@@ -2,6 +2,7 @@
 
 use whyslow_model::{Moments, Parameters};
 
+use super::staircase::Staircase;
 use crate::scaling::cases::{Case, Observation, cases};
 use crate::scaling::fit::Estimate;
 use crate::scaling::formula::Formula;
@@ -11,8 +12,11 @@ use crate::scaling::obstacle::Obstacle;
 pub(super) const OF_COUNTS: f64 = 0.0;
 pub(super) const OF_TIMES: f64 = 0.05;
 
-/// A formula per case, split only on the parameters that matter.
-pub(super) struct Law(Vec<Case>);
+pub(super) enum Law {
+    /// A formula per case, split only on the parameters that matter.
+    Fitted(Vec<Case>),
+    Stepped(Staircase),
+}
 
 impl Law {
     /// `None` without observations.
@@ -22,14 +26,23 @@ impl Law {
         if observations.iter().all(|(_, each)| (each.mean - mean).abs() <= 1e-12 * mean.abs()) {
             let mut all = Moments::default();
             observations.iter().for_each(|&(_, each)| all.merge(each));
-            return Some(Self(cases(vec![(&Parameters::new(), all)], Some(tolerance))));
+            return Some(Self::Fitted(cases(vec![(&Parameters::new(), all)], Some(tolerance))));
         }
-        Some(Self(cases(observations, Some(tolerance))))
+        let fitted = Self::Fitted(cases(observations.clone(), Some(tolerance)));
+        let may_be_stepped = tolerance == OF_COUNTS && !fitted.is_exact();
+        Some(may_be_stepped.then(|| Staircase::learn(&observations)).flatten().map_or(fitted, Self::Stepped))
+    }
+
+    fn cases(&self) -> &[Case] {
+        if let Self::Fitted(cases) = self { cases } else { &[] }
     }
 
     pub fn at(&self, at: &Parameters) -> Option<Estimate> {
+        if let Self::Stepped(staircase) = self {
+            return staircase.at(at);
+        }
         let matching = self
-            .0
+            .cases()
             .iter()
             .filter(|case| case.split.iter().all(|(name, value)| at.get(name) == value.as_ref()));
         matching.max_by_key(|case| case.split.len())?.curve.as_ref().ok()?.predict(at)
@@ -37,27 +50,30 @@ impl Law {
 
     /// `None` if some case has none.
     pub fn formula(&self) -> Option<Formula> {
-        self.0.iter().try_fold(Formula::default(), |sum, case| {
+        if let Self::Stepped(staircase) = self {
+            return Some(staircase.formula());
+        }
+        self.cases().iter().try_fold(Formula::default(), |sum, case| {
             let formula = case.curve.as_ref().ok()?.formula();
             Some(sum.plus(case.labels(" == ").fold(formula, |formula, condition| formula.when(&condition))))
         })
     }
 
     pub fn obstacle(&self) -> Option<&Obstacle> {
-        self.0.iter().find_map(|case| case.curve.as_ref().err())
+        self.cases().iter().find_map(|case| case.curve.as_ref().err())
     }
 
     pub fn is_exact(&self) -> bool {
-        self.0.iter().all(|case| case.curve.as_ref().is_ok_and(|curve| curve.fit.is_exact))
+        self.cases().iter().all(|case| case.curve.as_ref().is_ok_and(|curve| curve.fit.is_exact))
     }
 
     /// Whether this fits better than `other`, a law of proportional values. Scores compare only
     /// between like cases.
     pub fn beats(&self, other: &Self) -> bool {
         let score = |law: &Self| {
-            law.0.iter().map(|case| Some(case.curve.as_ref().ok()?.fit.score)).sum::<Option<f64>>()
+            law.cases().iter().map(|case| Some(case.curve.as_ref().ok()?.fit.score)).sum::<Option<f64>>()
         };
-        let is_alike = self.0.len() == other.0.len();
+        let is_alike = self.cases().len() == other.cases().len();
         matches!((score(self), score(other)), (Some(own), Some(other)) if is_alike && own < other)
     }
 }

@@ -7,6 +7,7 @@ use super::program::Program;
 use super::site::Sites;
 use crate::names::short_name;
 use crate::scaling::again::Again;
+use crate::scaling::curve::number;
 use crate::scaling::findings::with_interval;
 use crate::scaling::target::at_text;
 
@@ -86,18 +87,55 @@ impl<'a> Learnt<'a> {
         Some(finding.at_path([&sites[site]]).next(next))
     }
 
+    /// What limits the trust in the figures at `targets`, the gravest first.
+    pub fn doubts(&self, targets: &[Parameters]) -> impl Iterator<Item = Finding> {
+        let approximate = self.sites.approximated(&self.settings).map(|site| {
+            let message = format!(
+                "The count of {} never varies between repetitions, but no formula gives it exactly, so its \
+                 predicted count is approximate. If it depends on something else, log that as a parameter.",
+                self.name(site)
+            );
+            Finding::new("approximate_count", message)
+        });
+        let unknown = self.unknown(targets).or_else(|| targets.iter().find_map(|at| self.seen_once(at)));
+        unknown.into_iter().chain(approximate)
+    }
+
+    fn name(&self, site: StrId) -> String {
+        format!("{} in {}", short_name(&self.program.sites[site]), self.program.name)
+    }
+
+    /// A site that is predicted at `at` from a single, other value of a parameter that was varied.
+    fn seen_once(&self, at: &Parameters) -> Option<Finding> {
+        let is_called = |&site: &StrId| self.sites.calls_at(site, at).is_some_and(|calls| calls.value > 0.0);
+        self.sites.0.keys().copied().filter(is_called).find_map(|site| {
+            let calling = || self.settings.iter().filter(|setting| setting.sites.contains_key(&site));
+            at.keys().find_map(|name| {
+                let mut values = calling().map(|setting| number(&setting.parameters, name));
+                let only = values.next()??;
+                (number(at, name)? != only && values.all(|value| value == Some(only))).then(|| {
+                    let message = format!(
+                        "The data cannot tell for sure how {} scales: it was called only at {name}={only}, so \
+                         it is taken not to grow. Measure at two more values where it is called.",
+                        self.name(site)
+                    );
+                    Finding::new("few_points", message)
+                })
+            })
+        })
+    }
+
     /// What to measure, if some site lacks a formula or has none that reaches one of `targets`.
-    pub fn doubt(&self, targets: &[Parameters]) -> Option<Finding> {
-        let name = |site| format!("{} in {}", short_name(&self.program.sites[site]), self.program.name);
+    fn unknown(&self, targets: &[Parameters]) -> Option<Finding> {
         let out_of_reach = |at: &Parameters| {
             Some(format!(
                 "what {} does at {}, as it was called at too few values of some parameter. Measure nearer to there",
-                name(self.sites.unknown_at(at)?),
+                self.name(self.sites.unknown_at(at)?),
                 at_text(at)
             ))
         };
         let doubt = match self.sites.obstacle() {
-            Some((site, obstacle)) => format!("how {} scales: {obstacle}", name(site)),
+            Some((site, obstacle)) => format!("how {} scales: {obstacle}", self.name(site)),
             None => targets.iter().find_map(out_of_reach)?,
         };
         Some(Finding::new("cannot_tell", format!("The data cannot tell {doubt}.")))

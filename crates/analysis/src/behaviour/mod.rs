@@ -11,6 +11,7 @@ mod program;
 mod section;
 mod sequence;
 mod site;
+mod staircase;
 mod tables;
 mod validation;
 
@@ -95,7 +96,7 @@ impl Analysis for Behaviour {
             let look_ahead = [program.look_ahead()];
             let described = if self.targets.is_empty() { &look_ahead[..] } else { &targets };
             let dominant = described.iter().filter_map(|at| learnt.dominant_finding(at, &again));
-            report.findings.extend(dominant.chain(learnt.doubt(described)));
+            report.findings.extend(dominant.chain(learnt.doubts(described)));
             let writer = Writer { learnt: &learnt, targets: &targets, filter: &self.filter };
             for (table, rows) in tables.iter_mut().zip(writer.all(selection.top)) {
                 table.push_top(rows.into_iter(), selection.top);

@@ -37,7 +37,7 @@ impl Analysis for DominantCalls {
         for program in &programs {
             let (learnt, targets) = (Learnt::new(program), [program.look_ahead()]);
             report.findings.extend(
-                learnt.dominant_finding(&targets[0], &again).into_iter().chain(learnt.doubt(&targets)),
+                learnt.dominant_finding(&targets[0], &again).into_iter().chain(learnt.doubts(&targets)),
             );
             let writer = Writer { learnt: &learnt, targets: &targets, filter: &self.filter };
             sites.push_top(writer.sites(self.top).into_iter(), self.top);

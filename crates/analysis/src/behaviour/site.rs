@@ -179,6 +179,15 @@ impl Sites {
         uncounted.or_else(|| self.timed().find(|&site| self.latency_at(site, at).is_none()))
     }
 
+    /// The first site whose count is the same in each repetition, yet fits no formula exactly.
+    pub fn approximated(&self, settings: &[&Setting]) -> Option<StrId> {
+        let is_approximate = |&(&id, site): &(&StrId, &Site)| match &site.count {
+            Count::Steady(law) => law.obstacle().is_none() && !law.is_exact(),
+            _ => settings.iter().all(|setting| setting.runs > 1.0 && calls(setting, id).squares == 0.0),
+        };
+        self.0.iter().find(is_approximate).map(|(&id, _)| id)
+    }
+
     fn timed(&self) -> impl Iterator<Item = StrId> {
         self.0.iter().filter(|(_, site)| site.latency.is_some()).map(|(&id, _)| id)
     }

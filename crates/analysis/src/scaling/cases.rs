@@ -155,10 +155,15 @@ impl Group<'_> {
             }
             false => Obstacle::of(&points, &names),
         };
-        let curve = obstacle
-            .map_or_else(|| Ok(Curve { fit: Fit::new(&points, names.len()), parameters: names }), Err);
+        let curve = obstacle.map_or_else(|| curve_through(&points, names), Err);
         Case { split: self.split.clone(), fixed, curve, without_zero }
     }
+}
+
+fn curve_through(points: &[Point], parameters: Vec<String>) -> Result<Curve, Obstacle> {
+    let fit = Fit::new(points, parameters.len());
+    let too_steep = Obstacle::of_steepness(points, &parameters).filter(|_| !fit.is_exact);
+    too_steep.map_or(Ok(Curve { parameters, fit }), Err)
 }
 
 /// A parameter's value in a form that can be hashed.

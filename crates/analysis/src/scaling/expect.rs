@@ -114,6 +114,16 @@ impl Expectation {
         named.or(self.bounds.is_empty().then_some(Shape::FLAT))
     }
 
+    /// The verdict on a result that grows at least as `power` of its only parameter.
+    pub fn judge_power(&self, parameter: &str, power: f64) -> Verdict {
+        let named = self.bounds.get(parameter).or(self.bounds.get(ANY_PARAMETER)).copied();
+        // At small sizes a logarithm can look like a further power.
+        match named.or(self.bounds.is_empty().then_some(Shape::FLAT)) {
+            Some(bound) if power > bound.poly + f64::from(bound.log) + 1.0 => Verdict::Worse,
+            _ => Verdict::CannotTell,
+        }
+    }
+
     pub fn judge(&self, curve: &Curve) -> Verdict {
         let judge = |parameter| {
             let bound = self.bound(curve, parameter)?;

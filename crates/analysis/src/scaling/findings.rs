@@ -75,7 +75,7 @@ fn describe(kind: &'static str, outlook: &Outlook<'_>, verb: &str, again: &Again
         shape => shape,
     };
     let mut message = format!(
-        "{} {verb} {shape}. Its {} is about {} at {}, and would be {} at {}",
+        "{} {verb} {shape}. In {}, that is about {} at {}, and would be {} at {}",
         model.short_name(),
         model.metric,
         unit.show(outlook.measured()),

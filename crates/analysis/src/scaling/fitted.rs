@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Better, Error, Parameter, Parameters, Result, SAVED_MODELS_KEY, Unit};
+use whyslow_model::{
+    Better, Error, Parameter, Parameters, Result, RunInfo, SAVED_MODELS, SAVED_MODELS_KEY, Unit,
+};
 
 use super::cases::cases;
 use super::curve::Curve;
@@ -38,6 +40,7 @@ pub(super) struct Undecided {
     pub name: String,
     pub metric: String,
     pub is_main: bool,
+    pub is_cost: bool,
     pub obstacle: Obstacle,
 }
 
@@ -83,6 +86,7 @@ impl Fitted {
         let mut fitted = Self::default();
         for (quantity, cases) in quantities.iter().zip(quantities.par_iter().map(fit).collect::<Vec<_>>()) {
             let Quantity { metric, kind, is_main, .. } = quantity;
+            let is_cost = metric.better != Better::Higher;
             for case in cases {
                 let name = std::iter::once(quantity.name.clone())
                     .chain(case.labels("="))
@@ -96,7 +100,7 @@ impl Fitted {
                         unit: metric.unit.name().to_owned(),
                         kind: *kind,
                         is_main: *is_main,
-                        is_cost: metric.better != Better::Higher,
+                        is_cost,
                         fixed: case
                             .fixed
                             .iter()
@@ -109,6 +113,7 @@ impl Fitted {
                             name,
                             metric: metric.name.clone(),
                             is_main: *is_main,
+                            is_cost,
                             obstacle,
                         });
                     }
@@ -125,8 +130,12 @@ pub(super) fn save(models: &[&Model]) -> String {
     format!("{}\n", serde_json::json!({ SAVED_MODELS_KEY: VERSION, "models": models }))
 }
 
-/// The models in the text of a file.
-pub(super) fn load(text: &str) -> Result<Vec<Model>> {
+/// The models of a run that was read from a model file.
+pub(super) fn load(info: &RunInfo) -> Result<Vec<Model>> {
+    parse(&info.attributes[SAVED_MODELS]).map_err(|error| error.in_file(&info.file))
+}
+
+fn parse(text: &str) -> Result<Vec<Model>> {
     let damaged =
         |cause: &dyn std::fmt::Display| Error::malformed(format!("the model file is damaged: {cause}"));
     let file: serde_json::Value = serde_json::from_str(text).map_err(|error| damaged(&error))?;

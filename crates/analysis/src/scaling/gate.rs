@@ -4,6 +4,7 @@ use whyslow_model::{Cell, Diagnostic, Finding, Report, Result, Table, counted};
 
 use super::expect::{Expectation, Verdict};
 use super::fitted::{Model, Undecided};
+use super::obstacle::Obstacle;
 use super::target::unknown_parameter;
 use crate::names::short_name;
 
@@ -30,9 +31,17 @@ pub(super) fn check(
         let verdict = if model.is_cost { expectation.judge(&model.curve) } else { Verdict::CannotTell };
         (verdict, &model.name, &model.metric, Some(model.curve.leading_text()))
     });
-    let open = undecided.iter().filter(|each| each.is_main);
-    let mut rows: Vec<_> =
-        judged.chain(open.map(|each| (Verdict::CannotTell, &each.name, &each.metric, None))).collect();
+    let open = undecided.iter().filter(|each| each.is_main).map(|each| {
+        let (verdict, growth) = match &each.obstacle {
+            Obstacle::TooSteep { parameter, power } if each.is_cost => (
+                expectation.judge_power(parameter, *power),
+                Some(format!("{parameter}^{power:.1} or faster")),
+            ),
+            _ => (Verdict::CannotTell, None),
+        };
+        (verdict, &each.name, &each.metric, growth)
+    });
+    let mut rows: Vec<_> = judged.chain(open).collect();
     rows.sort_by_key(|row| row.0);
 
     let with = |verdict: Verdict| rows.iter().filter(move |row| row.0 == verdict);

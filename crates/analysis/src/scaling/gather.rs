@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use whyslow_model::{
-    Diagnostic, Metric, Moments, Observed, OrderedMap, Parameters, Run, Status, Unit, counted,
+    Diagnostic, Metric, Moments, Observed, OrderedMap, Parameters, Run, Series, Status, Unit, counted,
 };
 
 use super::paths::{self, Profiled};
@@ -11,6 +11,8 @@ use crate::tree::NamedTree;
 
 /// How many times the median a repetition must be to count as a stall of the machine.
 const STALL: f64 = 3.0;
+/// The unit of a benchmark that states how often it runs, not how long it takes.
+const OPERATION_RATE: &str = "ops/s";
 
 /// What the value of a formula stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +46,15 @@ pub(super) struct Quantity {
     pub observations: Vec<(Parameters, Moments)>,
 }
 
+impl Quantity {
+    /// Whether both have the same metric and values.
+    fn equals(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|each| each.observations.iter().map(|(at, values)| (at, values.mean)));
+        (&self.metric.name, &self.metric.unit) == (&other.metric.name, &other.metric.unit) && own.eq(others)
+    }
+}
+
 /// What `model` keeps of a file.
 #[derive(Debug, Default)]
 pub struct Measurements {
@@ -68,13 +79,43 @@ pub(super) struct Measured {
 
 /// The results of `run` in the metrics that `keeps` accepts.
 pub(super) fn series(run: &Run, keeps: impl Fn(&Metric) -> bool) -> Vec<Measured> {
-    let kept = run.series.iter().filter(|series| keeps(&run.metrics[series.metric.index()]));
-    let measured = kept.map(|series| Measured {
+    let mut measured = Vec::new();
+    let time_per_operation = Metric::new("time_per_op", Unit::Nanoseconds);
+    for series in &run.series {
+        let metric = &run.metrics[series.metric.index()];
+        // Shapes and bounds describe costs, so a rate of operations is first fitted as the time of one.
+        if metric.unit.name() == OPERATION_RATE && keeps(&time_per_operation) {
+            let times = inverted(&series.observed);
+            measured.extend(times.map(|times| result(series, &time_per_operation, &times)));
+        }
+        if keeps(metric) {
+            measured.push(result(series, metric, &series.observed));
+        }
+    }
+    measured
+}
+
+/// Nanoseconds per operation, from operations per second that are all above zero.
+fn inverted(rates: &Observed) -> Option<Observed> {
+    let time = |&rate: &f64| (rate > 0.0).then_some(1e9 / rate);
+    match rates {
+        Observed::Samples(rates) => rates.iter().map(time).collect::<Option<_>>().map(Observed::Samples),
+        Observed::Summary { n, mean: rate, deviation } => time(rate).map(|mean| Observed::Summary {
+            n: *n,
+            mean,
+            deviation: deviation.map(|deviation| mean * deviation / rate),
+        }),
+        Observed::Missing(_) | Observed::Failed(_) => None,
+    }
+}
+
+fn result(series: &Series, metric: &Metric, observed: &Observed) -> Measured {
+    Measured {
         family: series.family.clone().unwrap_or_else(|| series.name.clone()),
-        metric: run.metrics[series.metric.index()].clone(),
+        metric: metric.clone(),
         parameters: series.parameters.clone(),
-        repetitions: if let Observed::Samples(samples) = &series.observed { samples.len() } else { 0 },
-        values: match &series.observed {
+        repetitions: if let Observed::Samples(samples) = observed { samples.len() } else { 0 },
+        values: match observed {
             Observed::Samples(samples) => Ok(without_stalls(samples)),
             &Observed::Summary { n: Some(n @ 1..), mean, deviation: Some(deviation) } => {
                 Ok(Moments { count: n as f64, mean, squares: deviation * deviation * (n - 1) as f64 })
@@ -84,8 +125,7 @@ pub(super) fn series(run: &Run, keeps: impl Fn(&Metric) -> bool) -> Vec<Measured
                 Err(format!("{} ({reason})", series.name))
             }
         },
-    });
-    measured.collect()
+    }
 }
 
 /// Leaves out the few repetitions that are far above the rest, as one of them would set the mean.
@@ -174,6 +214,15 @@ pub(super) fn quantities(
             format!("left out: {} of more than {STALL} times the median", counted(stalls, "repetition"));
         diagnostics.push(Diagnostic::note("stalls_left_out", message));
     }
-    let results = families.into_values().flat_map(OrderedMap::into_values);
-    results.chain(paths::quantities(profiled, most_paths, diagnostics)).collect()
+    let mut results: Vec<_> = families.into_values().flat_map(OrderedMap::into_values).collect();
+    let mut paths = paths::quantities(profiled, most_paths, diagnostics);
+    // A simulator states the sum of its kernels as a result, which then stands for the total.
+    if let Some(stated) =
+        results.iter_mut().find(|result| paths.first().is_some_and(|total| result.equals(total)))
+    {
+        (stated.kind, stated.is_main) = (Kind::Total, true);
+        paths.remove(0);
+    }
+    results.extend(paths);
+    results
 }

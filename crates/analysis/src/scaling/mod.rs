@@ -91,9 +91,7 @@ impl Scaling {
         let mut fitted = Fitted::default();
         for info in saved.iter().map(|run| &run.subject.info) {
             if runs.is_empty() {
-                let models = fitted::load(&info.attributes[SAVED_MODELS])
-                    .map_err(|error| error.in_file(&info.file))?;
-                fitted.models.extend(models);
+                fitted.models.extend(fitted::load(info)?);
             } else {
                 let note = Diagnostic::note("skipped", "skipped: a model file, beside measurements");
                 diagnostics.push(note.in_file(&info.file));

@@ -4,6 +4,11 @@ use std::fmt;
 
 use super::fit::{FEWEST_VALUES, Point, distinct};
 
+/// A power that no shape reaches.
+const STEEPEST: f64 = 4.5;
+/// How many times a value must rise for its steepness to be more than noise.
+const LEAST_RISE: f64 = 2.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Obstacle {
     /// No numeric parameter takes more than one value. Holds one that has a value, if any does.
@@ -16,6 +21,11 @@ pub(crate) enum Obstacle {
     MoveTogether {
         parameters: [String; 2],
         apart: [f64; 2],
+    },
+    /// The only parameter's largest values each raise the result as its `power` or more would.
+    TooSteep {
+        parameter: String,
+        power: f64,
     },
 }
 
@@ -37,6 +47,21 @@ impl Obstacle {
             (values.len() < FEWEST_VALUES).then(|| Self::TooFewValues { parameter: name.clone(), values })
         };
         names.iter().enumerate().find_map(too_few).or_else(|| pairs.into_iter().find_map(together))
+    }
+
+    /// Growth that outruns every shape twice in a row, which a change point does not. The best formula
+    /// for that can be a constant, as no relative error of one exceeds 100%.
+    pub fn of_steepness(points: &[Point], names: &[String]) -> Option<Self> {
+        let [parameter] = names else { return None };
+        let mut points: Vec<_> = points.iter().map(|point| (point.at[0], point.mean)).collect();
+        points.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let &[first, second, third] = points.last_chunk()?;
+        let power = |from: (f64, f64), to: (f64, f64)| {
+            let has_risen = from.0 > 0.0 && from.1 > 0.0 && to.1 > LEAST_RISE * from.1;
+            has_risen.then(|| (to.1 / from.1).log(to.0 / from.0))
+        };
+        let power = power(first, second)?.min(power(second, third)?);
+        (power > STEEPEST).then(|| Self::TooSteep { parameter: parameter.clone(), power })
     }
 }
 
@@ -86,6 +111,11 @@ impl fmt::Display for Obstacle {
                 "{first} and {second} only move together, so either could be the cause. Measure also at \
                  {first}={},{second}={}; or, if one follows from the other, add --ignore {second}",
                 apart[0], apart[1]
+            ),
+            Self::TooSteep { parameter, power } => write!(
+                out,
+                "the largest values grow as {parameter}^{power:.1} or faster, which no formula here follows and \
+                 may be exponential. To test that, give 2^{parameter} as the parameter"
             ),
         }
     }

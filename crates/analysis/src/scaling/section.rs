@@ -1,9 +1,9 @@
 //! What `explain` says of runs with parameters.
 
-use whyslow_model::{Report, Result, Run};
+use whyslow_model::{Report, Result, Run, SAVED_MODELS};
 
 use super::again::Again;
-use super::fitted::Fitted;
+use super::fitted::{self, Fitted};
 use super::gather::{self, Measurements};
 use super::outlook::{Target, outlooks};
 use super::target::LOOK_AHEAD;
@@ -29,6 +29,9 @@ impl Analysis for Growth {
     type Summary = Measurements;
 
     fn summarise(&self, run: &Run) -> Result<Option<Measurements>> {
+        if run.info.attributes.contains_key(SAVED_MODELS) {
+            return Ok(Some(Measurements::default()));
+        }
         let has_parameters = !run.info.parameters.is_empty();
         if !has_parameters && run.series.iter().all(|series| series.parameters.is_empty()) {
             return Ok(None);
@@ -39,10 +42,18 @@ impl Analysis for Growth {
 
     fn report(&self, runs: Vec<Summarised<Measurements>>, report: &mut Report) -> Result<()> {
         let again = Again::new(&runs, &[], self.selection.metric.as_ref());
+        let mut saved = Vec::new();
+        // As in `model`, a model file counts only where there are no measurements.
+        if runs.iter().all(|run| run.subject.info.attributes.contains_key(SAVED_MODELS)) {
+            for info in runs.iter().map(|run| &run.subject.info) {
+                saved.extend(fitted::load(info)?.into_iter().filter(|model| model.is_main));
+            }
+        }
         // `model` reports what is left out; here it would read as a fault of the other findings.
         let mut quantities = gather::quantities(runs, MOST_PATHS, &mut Vec::new());
         quantities.retain(|quantity| quantity.is_main);
-        let fitted = Fitted::new(&quantities, &self.filter);
+        let mut fitted = Fitted::new(&quantities, &self.filter);
+        fitted.models.extend(saved);
         let outlooks = outlooks(&fitted.models, Target::Beyond(LOOK_AHEAD));
         let shown: Vec<_> =
             outlooks.iter().filter(|outlook| self.filter.keeps(&outlook.model.name)).collect();

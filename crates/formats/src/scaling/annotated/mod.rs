@@ -156,6 +156,9 @@ impl Log<'_> {
                     value.parse().ok().map(|time: f64| time * nanoseconds).filter(|time| time.is_finite());
                 if latency.is_none() {
                     self.context.report(not_a_number(value).at_line(self.line));
+                } else if latency.take_if(|time| *time < 0.0).is_some() {
+                    let message = format!("the latency {} is below zero, and is left out", quoted(value));
+                    self.context.report(Diagnostic::warning("negative_latency", message).at_line(self.line));
                 }
             }
         }

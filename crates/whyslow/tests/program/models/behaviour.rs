@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{column, finding};
-use crate::support::{Folder, assert_close, root, row, rows};
+use crate::support::{Folder, assert_close, codes, kinds, root, row, rows};
 
 /// One run of `program` per size, each with the calls that `calls` gives as (site, microseconds).
 fn log(sizes: &[u32], mut calls: impl FnMut(u32) -> Vec<(&'static str, u32)>) -> String {
@@ -100,4 +100,53 @@ fn the_example_of_the_manual_gives_its_counts() {
     let report = Folder::at(root()).json("behaviour examples/models/dedupe.log --at n=65536");
     assert_eq!(column(&report, "sites", "count_formula"), ["1", "n / 256", "[n > 1024]", "1"]);
     assert_eq!(rows(&report, "programs")[0]["dominant"], "check @ dedupe.py");
+}
+
+#[test]
+fn counts_that_rise_in_steps_are_exact() {
+    type Count = fn(u32) -> u32;
+    let counts: [(&str, Count); 5] = [
+        ("ceil(n / 100)", |n| n.div_ceil(100)),
+        ("floor(n / 30)", |n| n / 30),
+        ("1 + 2 * ceil(n / 256)", |n| 1 + 2 * n.div_ceil(256)),
+        ("floor(log2(n))", u32::ilog2),
+        ("min(ceil(n / 64), 20)", |n| n.div_ceil(64).min(20)),
+    ];
+    for (formula, count) in counts {
+        let log = log(&[70, 150, 330, 900, 2500, 6100], |n| vec![("put", 4); count(n) as usize]);
+        let report = behaviour(&log, "--at n=100001");
+        let (site, calls) = (&rows(&report, "sites")[0], count(100_001));
+        assert_eq!((&site["count_formula"], &site["calls"]), (&json!(formula), &json!(calls)));
+        assert_close(&site["latency"], 4000.0 * f64::from(calls), 1e-9);
+    }
+}
+
+#[test]
+fn a_chunk_size_may_be_a_parameter() {
+    let runs = |chunk: u32| {
+        log(&[1000, 2000, 4000, 8000], |n| vec![("put", 4); n.div_ceil(chunk) as usize])
+            .replace("dev=1", &format!("chunk={chunk}"))
+    };
+    let report = behaviour(&[64, 128, 256].map(runs).concat(), "--at n=100000,chunk=48");
+    let site = &rows(&report, "sites")[0];
+    assert_eq!((&site["count_formula"], &site["calls"]), (&json!("ceil(n / chunk)"), &json!(2084)));
+}
+
+#[test]
+fn a_weak_prediction_says_so() {
+    let report =
+        |calls: fn(u32) -> Vec<(&'static str, u32)>| behaviour(&log(&SIZES.repeat(2), calls), "--at n=4096");
+    let late = report(|n| [vec![("open", 10)], vec![("spill", n); usize::from(n > 512)]].concat());
+    assert!(finding(&late, "few_points").contains("only at n=1024"));
+    let erratic = report(|n| vec![("put", 4); (n + n * n % 37) as usize]);
+    assert!(finding(&erratic, "approximate_count").contains("put @ a.c"));
+    assert_eq!(kinds(&report(copy)), ["dominant_call"]);
+}
+
+#[test]
+fn a_negative_latency_is_named_and_left_out() {
+    let log = log(&SIZES.repeat(2), copy).replacen("latency_us=10", "latency_us=-10", 1);
+    let report = behaviour(&log, "--at n=4096");
+    assert_eq!(codes(&report), ["negative_latency"]);
+    assert_eq!(rows(&report, "programs")[0]["latency"], 287_000);
 }

@@ -1,4 +1,4 @@
-use super::{SIZES, column, exact, model, noisy};
+use super::{SIZES, column, exact, finding, model, noisy};
 use crate::support::{Folder, codes};
 
 fn exit_code(input: &str, bound: &str) -> i32 {
@@ -37,4 +37,11 @@ fn a_falling_bound_needs_a_fall() {
 #[test]
 fn too_few_points_pass_with_a_warning() {
     assert_eq!(codes(&model(&exact("f", &SIZES[..2], |n| n * n), "--expect n")), ["not_judged"]);
+}
+
+#[test]
+fn exponential_growth_gets_no_formula_and_fails_the_gate() {
+    let input = exact("f", &[4.0, 8.0, 12.0, 16.0, 20.0, 24.0], f64::exp2);
+    assert!(finding(&model(&input, ""), "cannot_tell").contains("n^12.4 or faster"));
+    assert_eq!([exit_code(&input, "n^3"), exit_code(&input, "n^20")], [1, 0]);
 }

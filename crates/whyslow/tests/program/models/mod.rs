@@ -4,6 +4,7 @@ mod behaviour;
 mod corpus;
 mod formulas;
 mod gate;
+mod logs;
 mod saved;
 mod traces;
 

@@ -1,4 +1,4 @@
-use super::{holds, noisy};
+use super::{finding, holds, noisy};
 use crate::support::{Folder, assert_close, rows};
 
 /// Saved from `20 + 3 * n * log2(n)` with 1% of noise. Every later release must read it.
@@ -12,6 +12,9 @@ fn a_saved_model_predicts_as_its_measurements_do() {
     for table in ["models", "predictions"] {
         assert_eq!((rows(&fitted, table), rows(&loaded, table).len()), (rows(&loaded, table), 1));
     }
+    let explained = folder.json("f.model");
+    assert!(finding(&explained, "grows_fastest").starts_with("f grows as n^2"));
+    folder.follow_findings(&explained);
     assert_eq!(folder.run("model f.model --expect n").code, 1);
     assert!(folder.error("model input --save input").contains("it is an input"));
 }
