@@ -1,11 +1,12 @@
 //! `--fail-on-regression`.
 
-use whyslow_model::{Finding, OrderedMap, Report, counted};
+use whyslow_model::{Finding, OrderedMap, OrderedSet, Report, counted};
 
 use super::Criteria;
 use super::change::{Change, Comparison, Verdict};
 use crate::names::short_name;
 use crate::stats::a_few;
+use crate::stats::rates::{is_counter, is_system_event};
 
 /// If a gate was asked for, decides it, and says so ahead of all else in `report`.
 pub(crate) fn apply_gate(criteria: &Criteria, comparisons: &[Comparison], report: &mut Report) {
@@ -46,8 +47,21 @@ fn reasons(criteria: &Criteria, comparison: &Comparison) -> Vec<(&'static str, S
     } else if comparison.has_newly_failed && !has_failed_row() {
         reasons.push(("gate_failure", format!("the log of {} says that the run failed.", comparison.new)));
     }
-    let worse =
-        benchmarks(&|change, threshold| change.verdict == Verdict::Worse && change.reaches(threshold));
+    let main = comparison.main_metric();
+    let is_main = |change: &Change| Some(&*change.metric.name) == main;
+    let improved =
+        comparison.changes.iter().filter(|change| is_main(change) && change.verdict == Verdict::Better);
+    let improved: OrderedSet<&str> = improved.map(|change| &*change.name).collect();
+    // Counters explain a time. A few more page faults are no regression, nor are more instructions in less time.
+    let only_explains = |change: &Change| {
+        let (name, metric) = (&*change.name, &*change.metric.name);
+        (is_system_event(metric) || (is_counter(metric) && improved.contains(name)))
+            && !is_main(change)
+            && !criteria.thresholds.names_metric(name, metric)
+    };
+    let worse = benchmarks(&|change, threshold| {
+        change.verdict == Verdict::Worse && change.reaches(threshold) && !only_explains(change)
+    });
     if !worse.is_empty() {
         let reason = format!("{} got worse by the threshold or more: {}.", count(&worse), list(&worse));
         reasons.push(("gate_regression", reason));
@@ -60,8 +74,7 @@ fn reasons(criteria: &Criteria, comparison: &Comparison) -> Vec<(&'static str, S
     }
     if !criteria.allow_few_runs {
         // Side figures such as a mean user time can never be tested, so only the main metric counts.
-        let main = comparison.main_metric();
-        let blind = benchmarks(&|change, _| change.has_too_few_runs && Some(&*change.metric.name) == main);
+        let blind = benchmarks(&|change, _| change.has_too_few_runs && is_main(change));
         if !blind.is_empty() {
             let names = a_few(blind.iter().map(|change| short_name(&change.name)));
             let more = blind.iter().filter_map(|change| change.more_runs).max();

@@ -126,7 +126,13 @@ fn welch_test(sides: [&Observed; 2], unit: &Unit) -> Option<(f64, Option<(f64, f
             Some(Moments::of(&values.iter().map(|value| value.ln()).collect::<Vec<_>>()))
         }
         Observed::Summary { n, mean, deviation } if mean > 0.0 => {
-            Some(Moments { n, mean: mean.ln(), deviation: deviation.map(|deviation| deviation / mean) })
+            // The relative error stands for that of the logarithm only while the mean is clear of zero.
+            let is_clear = 2.0 * deviation? / (n.unwrap_or(1) as f64).sqrt() < mean;
+            is_clear.then(|| Moments {
+                n,
+                mean: mean.ln(),
+                deviation: deviation.map(|deviation| deviation / mean),
+            })
         }
         _ => None,
     };

@@ -110,10 +110,16 @@ pub(crate) fn geomeans(comparison: &Comparison) -> Vec<Geomean<'_>> {
 
 pub(crate) fn geomeans_table(comparisons: &[Comparison]) -> Table {
     let columns = ["baseline", "metric", "unit", "change_pct", "rows", "left_out"];
-    let mut table =
-        table_of_runs("geomeans", comparisons.len(), &columns).machine_only(&["baseline", "unit"]);
-    for comparison in comparisons {
-        for Geomean { metric, change, rows, left_out } in geomeans(comparison) {
+    let means: Vec<_> = comparisons.iter().map(geomeans).collect();
+    // One name may stand for several units, as a throughput of bytes and one of elements do.
+    let shares_name = means
+        .iter()
+        .flat_map(|means| means.windows(2))
+        .any(|pair| pair[0].metric.name == pair[1].metric.name);
+    let hidden: &[&str] = if shares_name { &["baseline"] } else { &["baseline", "unit"] };
+    let mut table = table_of_runs("geomeans", comparisons.len(), &columns).machine_only(hidden);
+    for (comparison, means) in comparisons.iter().zip(means) {
+        for Geomean { metric, change, rows, left_out } in means {
             let [name, unit] = [&metric.name, metric.unit.name()].map(Cell::from);
             let figures = [name, unit, percent_cell(Some(change)), rows.into(), left_out.into()];
             table.push([&sides(comparison)[..], &figures].concat());

@@ -3,6 +3,7 @@
 mod latest;
 mod numbering;
 mod order;
+mod simulations;
 mod steps;
 mod tables;
 
@@ -11,12 +12,13 @@ use whyslow_model::{Diagnostic, Error, Metric, OrderedMap, Report, Result, Run, 
 
 use order::Commit;
 pub use order::Order;
+use simulations::Named;
 use steps::{LEAST_SIDE, Step, all_steps, best_split, exact_steps};
 use tables::Stepped;
 
 use crate::compare::logs::findings::{findings, headline};
 use crate::compare::logs::matching::{comparison, explain_absence};
-use crate::compare::logs::naming::{Naming, files};
+use crate::compare::logs::naming::Naming;
 use crate::compare::logs::side::{Key, Metrics, Side, combine};
 use crate::compare::significance::adjust;
 use crate::compare::tables::changes_table;
@@ -177,7 +179,9 @@ impl Analysis for History {
     type Summary = HistorySummary;
 
     fn summarise(&self, run: &Run) -> Result<Option<HistorySummary>> {
-        Ok(Results::of(run, &self.filter).map(Results::into_centres).map(HistorySummary))
+        // A simulation is filtered once it has its name.
+        let filter = if run.simulation.is_some() { &Filter::default() } else { &self.filter };
+        Ok(Results::of(run, filter).map(Results::into_centres).map(HistorySummary))
     }
 
     fn report(&self, runs: Vec<Summarised<HistorySummary>>, report: &mut Report) -> Result<()> {
@@ -192,8 +196,9 @@ impl Analysis for History {
             ));
         }
         let (commits, source) = order::commits(&runs, order, report)?;
+        let named = Named::new(&commits, &self.filter);
+        let files = named.files();
         let mut metrics = Metrics::default();
-        let files: Vec<_> = commits.iter().map(|commit| files(commit.runs.iter().copied())).collect();
         let naming = Naming::new(&files);
         let sides: Vec<_> = commits
             .iter()
@@ -229,12 +234,16 @@ impl Analysis for History {
             .flat_map(|run| &run.subject.paths)
             .collect();
         let show = |name: &str| {
-            runs[0].subject.next_on(&recent, "stats", &["--filter", &pattern_for(naming.plain(name))])
+            runs[0].subject.next_on(
+                &recent,
+                "stats",
+                &["--filter", &pattern_for(named.original(naming.plain(name)))],
+            )
         };
         let is_sure = |kind| ["failed", "regression", "improvement", "removed"].contains(&kind);
         let sure = findings(&newest, criteria, &show).into_iter().filter(|finding| is_sure(finding.kind));
         report.findings.extend(sure.map(|finding| finding.in_run(&newest.new)));
-        report.findings.extend(tables::findings(stepped.iter(), &commits));
+        report.findings.extend(tables::findings(stepped.iter(), &commits, &named));
 
         let newest = [newest];
         apply_gate(criteria, &newest, report);

@@ -75,11 +75,16 @@ pub(super) fn commits<'a>(
     match (dates, numbers) {
         (Some(dates), numbers) => {
             let number = |position: usize| numbers.as_ref().map(|numbers| &numbers[position]);
-            let mut keys: Vec<_> =
+            let keys: Vec<_> =
                 (0..commits.len()).map(|position| (dates[position], number(position))).collect();
-            let commits = sorted(commits, keys.clone());
-            keys.sort();
-            if !keys.is_sorted_by_key(|(_, number)| *number) {
+            let mut by_date = keys.clone();
+            by_date.sort();
+            let agree = by_date.is_sorted_by_key(|(_, number)| *number);
+            // The files of one numbered commit are written one after another, so their dates differ.
+            let is_numbered = agree && numbers.is_some();
+            let keys = keys.into_iter().map(|(date, number)| ((!is_numbered).then_some(date), number));
+            let commits = sorted(commits, keys.collect());
+            if !agree {
                 let message = "the recorded dates, which were used, and the numbered names give different orders; \
                                choose with --order-by";
                 report.diagnostics.push(Diagnostic::warning("orders_differ", message));

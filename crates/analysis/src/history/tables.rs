@@ -3,6 +3,7 @@
 use whyslow_model::{Cell, Finding, OrderedMap, Table, counted};
 
 use super::order::Commit;
+use super::simulations::Named;
 use crate::compare::tables::percent_cell;
 use crate::compare::{Change, Verdict};
 use crate::names::pattern_for;
@@ -67,7 +68,11 @@ pub(super) fn commits_table(commits: &[Commit<'_>]) -> Table {
 }
 
 /// A finding for each of the commits with the most pressing steps.
-pub(super) fn findings<'a>(steps: impl Iterator<Item = &'a Stepped>, commits: &[Commit<'_>]) -> Vec<Finding> {
+pub(super) fn findings<'a>(
+    steps: impl Iterator<Item = &'a Stepped>,
+    commits: &[Commit<'_>],
+    named: &Named<'_>,
+) -> Vec<Finding> {
     let mut by_commit: OrderedMap<(usize, &str), OrderedMap<&str, &Stepped>> = OrderedMap::default();
     for step in steps.filter(|step| !step.change.is_advisory) {
         let how = match step.change.verdict {
@@ -95,9 +100,11 @@ pub(super) fn findings<'a>(steps: impl Iterator<Item = &'a Stepped>, commits: &[
             commits[at].runs.iter().all(|run| run.subject.info.file.starts_with(&commits[at].path))
         };
         match is_named(at) && is_named(*previous) {
-            true => {
-                finding.next(subject.next_on(&paths, "compare", &["--filter", &pattern_for(&change.name)]))
-            }
+            true => finding.next(subject.next_on(
+                &paths,
+                "compare",
+                &["--filter", &pattern_for(named.original(&change.name))],
+            )),
             false => finding,
         }
     };

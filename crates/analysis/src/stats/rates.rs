@@ -76,6 +76,21 @@ pub(crate) fn is_counter(metric: &str) -> bool {
     RATES.iter().any(|rate| [rate.above, rate.below].iter().any(|names| names.contains(&&*event.name)))
 }
 
+/// Whether `metric` counts what the operating system did to a process.
+pub(crate) fn is_system_event(metric: &str) -> bool {
+    const EVENTS: [&str; 8] = [
+        "page-faults",
+        "faults",
+        "minor-faults",
+        "major-faults",
+        "context-switches",
+        "cs",
+        "cpu-migrations",
+        "migrations",
+    ];
+    EVENTS.contains(&&*Event::parse(metric).name)
+}
+
 /// Whether `metric` is one of the rates.
 pub(crate) fn is_rate(metric: &str) -> bool {
     let name = Event::parse(metric).name.replace('-', "_");

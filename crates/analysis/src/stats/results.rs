@@ -16,6 +16,8 @@ pub(crate) struct Results {
     pub entries: Vec<Entry>,
     /// The mean if the reader asks for it, by the attribute `centre`.
     pub centre: Centre,
+    /// Whether it is a simulator's log, which does not name its benchmark.
+    pub is_simulation: bool,
 }
 
 /// One metric of one benchmark.
@@ -45,6 +47,7 @@ impl Results {
             first_derived: run.metrics.len(),
             entries: entries.collect(),
             centre: if is_mean { Centre::Mean } else { Centre::Median },
+            is_simulation: run.simulation.is_some(),
         };
         rates::derive(&mut results);
         Some(results)

@@ -5,6 +5,7 @@ mod costs;
 mod findings;
 mod paths;
 mod tables;
+mod workloads;
 
 use whyslow_model::{Diagnostic, Error, OrderedSet, Report, Result};
 
@@ -56,25 +57,29 @@ pub(super) fn report(
     report: &mut Report,
 ) -> Result<()> {
     let CompareOptions { selection, criteria, .. } = options;
-    let sides = sides.groups.into_iter().map(Runs::new).collect::<Result<Vec<_>>>()?;
-    if sides.len() < 2 {
+    if sides.groups.len() < 2 {
         return Err(Error::usage(
             "compare needs a base and a new input; in a folder, --baseline NAME picks the base",
         ));
     }
-    let per_step = sides.iter().all(Runs::has_steps);
-    if !per_step && sides.iter().flat_map(|side| &side.runs).any(|run| run.steps.is_some()) {
+    let merged = |sides: Vec<_>| sides.into_iter().map(Runs::new).collect::<Result<Vec<_>>>();
+    let workloads =
+        workloads::split(sides.groups, report).into_iter().map(merged).collect::<Result<Vec<_>>>()?;
+    let per_step = workloads.iter().flatten().all(Runs::has_steps);
+    if !per_step && workloads.iter().flatten().flat_map(|side| &side.runs).any(|run| run.steps.is_some()) {
         let message = "only some of the traces mark their steps, so whole traces are compared";
         report.diagnostics.push(Diagnostic::warning("steps_differ", message));
     }
+    let pairs: Vec<_> =
+        workloads.iter().flat_map(|sides| sides[1..].iter().map(|new| [&sides[0], new])).collect();
     let mut differences = Vec::new();
-    for new in &sides[1..] {
-        check_overlap([&sides[0], new], report)?;
-        let each = Difference::new([&sides[0], new], per_step, selection, criteria);
+    for &[base, new] in &pairs {
+        check_overlap([base, new], report)?;
+        let each = Difference::new([base, new], per_step, selection, criteria);
         let found = each.findings().into_iter();
         report
             .findings
-            .extend(found.map(|found| if sides.len() > 2 { found.in_run(&new.label) } else { found }));
+            .extend(found.map(|found| if pairs.len() > 1 { found.in_run(&new.label) } else { found }));
         differences.push(each);
     }
     if !differences.iter().flat_map(|each| &each.frames).any(|row| filter.keeps(&row.change.name)) {

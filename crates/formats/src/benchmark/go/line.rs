@@ -87,6 +87,13 @@ pub(super) fn outcome(line: &str) -> Option<(bool, &[u8])> {
     Some((failed, name(rest.as_bytes())?.0))
 }
 
+/// The benchmark that a frame of a panic's stack lies in: `example.org/a.BenchmarkSort.func1(0xc000)`.
+pub(super) fn in_stack(line: &str) -> Option<&[u8]> {
+    let (function, _) =
+        line.strip_suffix(')')?.rsplit_once('(').filter(|_| !line.starts_with([' ', '\t']))?;
+    Some(name(function.rsplit('/').next()?.split('.').nth(1)?.as_bytes())?.0)
+}
+
 /// Whether only this format has such a line. Below Go's own header, a name is enough.
 pub(super) fn is_telling(line: &[u8], has_header: bool) -> bool {
     line.starts_with(b"--- FAIL: Benchmark")

@@ -52,6 +52,8 @@ pub(super) struct Log {
     last: usize,
     /// A benchmark whose own output pushed its figures onto a later line, or that is still running.
     pending: Option<Box<[u8]>>,
+    /// A panic that no benchmark was running for, until its stack names one.
+    crash: Option<String>,
     /// The benchmark whose reason for failing the next line may give.
     explained: Option<usize>,
     figures: Vec<(usize, f64)>,
@@ -144,12 +146,18 @@ impl Log {
     /// A line that names no benchmark.
     fn remark(&mut self, text: &str, number: u64) {
         if text.starts_with("panic: ") || text.starts_with("fatal error: ") {
-            if let Some(name) = self.pending.take() {
-                self.end(&name, true, text);
+            // A test binary that is run without `go test` prints no FAIL after it.
+            self.failure.get_or_insert(number);
+            match self.pending.take() {
+                Some(name) => _ = self.end(&name, true, text),
+                None => self.crash = Some(text.to_owned()),
             }
+        } else if let Some(name) = self.crash.as_ref().and_then(|_| line::in_stack(text)) {
+            let reason = self.crash.take().unwrap_or_default();
+            self.end(name, true, &reason);
         } else if text == "FAIL" || text.starts_with("FAIL\t") {
             self.failure.get_or_insert(number);
-            self.pending = None;
+            (self.pending, self.crash) = (None, None);
         } else if text == "PASS" {
             self.pending = None;
         } else if let Some(facts) = text.strip_prefix("Unit ") {

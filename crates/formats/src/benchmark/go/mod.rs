@@ -29,6 +29,8 @@ fn recognises(head: &[u8]) -> bool {
     let has_header = has("goos: ");
     has("Benchmark")
         && (events::are_in(head)
+            // The first benchmark can panic before anything else is printed.
+            || (head.starts_with(b"panic: ") && has("testing.(*B)."))
             || head_lines(head).any(|text| line::is_telling(text.as_bytes(), has_header)))
 }
 

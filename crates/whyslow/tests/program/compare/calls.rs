@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::gate::gate;
-use super::{change, kinds, message};
-use crate::support::{Folder, assert_close, codes, row, rows};
+use super::{change, message};
+use crate::support::{Folder, assert_close, codes, columns, kinds, row, rows};
 
 /// A trace whose steps each load data, compute, and idle for 10 µs, beside a kernel on another thread.
 fn training(steps: u32, loader: &str, load: u32, kernel: u32) -> String {
@@ -114,4 +114,22 @@ fn a_folder_of_profiles_gives_a_verdict() {
     assert_close(&whole["base"], 152.0, 1e-9);
     assert!(whole["n_new"] == 5 && whole["verdict"] == "worse");
     assert_adds_up(&report);
+}
+
+#[test]
+fn profiles_of_different_workloads_are_compared_one_by_one() {
+    let folder = Folder::with(&[
+        ("base/parse-1.folded", "main;parse 90\n"),
+        ("base/parse-2.folded", "main;parse 110\n"),
+        ("base/sort.folded", "main;sort 1000\n"),
+        ("new/parse.folded", "main;parse 200\n"),
+        ("new/sort.folded", "main;sort 900\n"),
+    ]);
+    let report = folder.json("compare base new --filter absent");
+    let rows = columns(&report, "changes", &["run", "kind", "base", "new"]);
+    let wholes: Vec<_> = rows.as_array().unwrap().iter().filter(|row| row[1] == "whole").collect();
+    assert_eq!(json!(wholes), json!([["new/parse", "whole", 100, 200], ["new/sort", "whole", 1000, 900]]));
+    folder.follow_findings(&folder.json("compare base new"));
+    folder.write("base/emit.folded", "main;emit 5\n");
+    assert_eq!(codes(&folder.json("compare base new")), ["unlike_runs"]);
 }

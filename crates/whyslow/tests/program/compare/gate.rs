@@ -1,5 +1,5 @@
-use super::{go, hyperfine, kinds};
-use crate::support::{Folder, codes};
+use super::{change, go, hyperfine, perf};
+use crate::support::{Folder, codes, kinds};
 
 /// The exit status, and the kinds of the gate's findings.
 #[track_caller]
@@ -96,5 +96,51 @@ fn a_file_sets_thresholds_and_ignores() {
         folder.write("gate.toml", text);
         let error = folder.error("compare old new --thresholds gate.toml");
         assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_test_binary_that_panics_now_and_then_fails_the_gate() {
+    let panic = |name: &str| {
+        format!(
+            "panic: oh\n\ngoroutine 7 [running]:\nexample.org/a.Benchmark{name}.func1(0xc0)\n\t/a_test.go:9 +0x1d\n\
+             testing.(*B).runN(0xc0, 0x1)\n"
+        )
+    };
+    for (name, log) in [("B", go(1, &[("A", 9.0)]) + &panic("B")), ("A", panic("A"))] {
+        let folder = Folder::with(&[("new/crashed", &log)]);
+        for file in (0..6).flat_map(|run| [format!("base/{run}"), format!("new/{run}")]) {
+            folder.write(&file, go(1, &[("A", 9.0), ("B", 9.0)]));
+        }
+        assert_eq!(gate(&folder, "compare base new --fail-on-regression"), (1, "failure".to_owned()));
+        assert_eq!(change(&folder.json("compare base new"), name, "ns/op")["note"], "panic: oh");
+    }
+}
+
+#[test]
+fn counters_that_only_explain_a_time_fail_the_gate_on_request() {
+    let log = |seconds, instructions, faults| {
+        perf("a", seconds, &[("instructions", instructions), ("page-faults", faults)])
+    };
+    let folder = Folder::with(&[
+        ("old", &log(1.0, 1e6, 1e3)),
+        ("faster", &log(0.5, 2e6, 2e3)),
+        ("faults", &log(1.0, 1e6, 2e3)),
+        ("longer", &log(1.0, 2e6, 1e3)),
+        ("gate.toml", "[[benchmark]]\nmetric = 'page-faults'\nthreshold = 10"),
+    ]);
+    for (arguments, reason) in [
+        ("faster", ""),
+        ("faults", ""),
+        ("longer", "regression"),
+        ("faster --metric instructions", "regression"),
+        ("faults --metric page-faults", "regression"),
+        ("faults --thresholds gate.toml", "regression"),
+    ] {
+        assert_eq!(
+            gate(&folder, &format!("compare old {arguments} --fail-on-regression")).1,
+            reason,
+            "{arguments}"
+        );
     }
 }

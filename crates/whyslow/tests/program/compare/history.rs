@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::gate::gate;
 use super::{change, go};
-use crate::support::{Folder, assert_close, codes, rows};
+use crate::support::{Folder, assert_close, codes, columns, rows};
 
 /// Wobbles by up to 1%, with no trend.
 fn wobble(commit: usize) -> f64 {
@@ -140,4 +140,37 @@ fn an_exact_metric_steps_at_every_change() {
         steps(&folder.json("history . --fail-on-regression")),
         [["Link", "2.txt", "worse"], ["Link", "4.txt", "better"]]
     );
+}
+
+#[test]
+fn dated_files_with_one_number_are_one_commit() {
+    let folder = Folder::new();
+    for (commit, (minute, name)) in (1..13).flat_map(|commit| [(commit, (1, "Json")), (commit, (2, "Xml"))]) {
+        let date = format!("date: 2026-01-{commit:02}T10:0{minute}:00Z\n");
+        folder.write(&format!("{commit}-{name}.txt"), date + &go(3, &[(name, wobble(commit))]));
+    }
+    assert_eq!(rows(&folder.json("history . --fail-on-regression"), "commits").len(), 12);
+}
+
+#[test]
+fn each_simulation_of_a_commit_is_a_benchmark() {
+    for separator in ['/', '-'] {
+        let folder = Folder::new();
+        for commit in 0..4 {
+            for (name, cycles) in
+                [("astar", 1000), ("mcf", 2000), ("gcc", if commit < 2 { 4000 } else { 5000 })]
+            {
+                let log = format!(
+                    "*** ChampSim Multicore Out-of-Order Simulator ***\nRegion of Interest Statistics\n\
+                     CPU 0 cumulative IPC: 1 instructions: 1000 cycles: {cycles}\n\
+                     LLC TOTAL     ACCESS:    50  HIT:    20  MISS:   30\n"
+                );
+                folder.write(&format!("logs/{commit}{separator}{name}.txt"), log);
+            }
+        }
+        let report = folder.json("history logs --metric cycles");
+        assert_eq!(columns(&report, "steps", &["name", "change_pct"]), json!([["gcc", 25]]));
+        folder.follow_findings(&report);
+        assert_eq!(rows(&folder.json("history logs --metric cycles --filter gcc"), "changes").len(), 1);
+    }
 }

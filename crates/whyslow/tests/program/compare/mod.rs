@@ -10,7 +10,7 @@ mod verdicts;
 
 use serde_json::Value;
 
-use crate::support::rows;
+use crate::support::{kinds, rows};
 
 /// Go benchmark text with `runs` runs of each benchmark, spread evenly over 1% around its time.
 fn go(runs: usize, benchmarks: &[(&str, f64)]) -> String {
@@ -31,11 +31,6 @@ fn go_runs(name: &str, unit: &str, values: &[f64]) -> String {
 fn change<'a>(report: &'a Value, name: &str, metric: &str) -> &'a Value {
     let found = rows(report, "changes").iter().find(|row| row["name"] == name && row["metric"] == metric);
     found.unwrap_or_else(|| panic!("no {metric} of {name} in {:#}", report["tables"]["changes"]))
-}
-
-/// The kinds of a report's findings.
-fn kinds(report: &Value) -> Vec<&str> {
-    report["findings"].as_array().unwrap().iter().map(|each| each["kind"].as_str().unwrap()).collect()
 }
 
 /// The message of the first finding of this kind.

@@ -1,5 +1,5 @@
-use super::{go, go_runs, hyperfine, kinds, message, perf};
-use crate::support::{Folder, assert_close, codes, row, rows};
+use super::{go, go_runs, hyperfine, message, perf};
+use crate::support::{Folder, assert_close, codes, kinds, row, rows};
 
 #[test]
 fn the_current_folder_is_summarised_by_medians() {

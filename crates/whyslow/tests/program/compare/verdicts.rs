@@ -1,5 +1,5 @@
-use super::{change, go, go_runs, hyperfine, kinds, message, perf};
-use crate::support::{Folder, assert_close, codes, row, rows};
+use super::{change, go, go_runs, hyperfine, message, perf};
+use crate::support::{Folder, assert_close, codes, columns, kinds, row, rows};
 
 fn pair(base: &str, new: &str) -> Folder {
     Folder::with(&[("old.txt", base), ("new.txt", new)])
@@ -20,8 +20,6 @@ fn each_benchmark_gets_its_verdict() {
         go(8, &[("Slower", 121.0), ("Faster", 50.0), ("Same", 100.0), ("Slight", 101.0), ("Fresh", 1.0)]);
     let folder = pair(&(base + &noisy(0.0)), &(new + &noisy(3.0)));
     let report = folder.json("compare old.txt new.txt");
-    let verdicts: Vec<_> =
-        rows(&report, "changes").iter().map(|row| [&row["name"], &row["verdict"]]).collect();
     let expected = [
         ["Slower", "worse"],
         ["Gone", "removed"],
@@ -31,7 +29,7 @@ fn each_benchmark_gets_its_verdict() {
         ["Slight", "unchanged"],
         ["Same", "unchanged"],
     ];
-    assert_eq!(verdicts, expected);
+    assert_eq!(columns(&report, "changes", &["name", "verdict"]), serde_json::json!(expected));
 
     let slower = change(&report, "Slower", "ns/op");
     assert_close(&slower["change_pct"], 21.0, 1e-9);
@@ -249,4 +247,30 @@ fn markdown_of_a_large_suite_fits_a_pull_request() {
             .starts_with("Gate: FAILED\n\nnew.txt against old.txt, in ns/op: 500 worse; geomean +100.0%")
     );
     assert!(outcome.stdout.len() < 6000 && outcome.stdout.contains("480 more rows"), "{}", outcome.stdout);
+}
+
+#[test]
+fn summaries_without_a_count_get_verdicts_and_each_unit_its_geomean() {
+    let log = |time: f64| {
+        let one = |name: &str, unit: &str| {
+            let [low, high] = [0.99, 1.01].map(|factor| factor * time);
+            let rates = [high, time, low].map(|time| format!("{:.3} {unit}", 1e3 / time)).join(" ");
+            format!("{name}  time:   [{low} ms {time} ms {high} ms]\n   thrpt:  [{rates}]\n")
+        };
+        one("a", "B/s") + &one("b", "B/s") + &one("c", "elem/s")
+    };
+    let folder = pair(&log(100.0), &log(200.0));
+    let report = folder.json("compare old.txt new.txt");
+    let row = change(&report, "a", "time");
+    assert!(row["verdict"] == "worse" && row["n_base"].is_null());
+    let text = folder.run("compare old.txt new.txt").stdout;
+    assert!(text.split_once("Geometric means").unwrap().1.contains("elem/s"), "{text}");
+}
+
+#[test]
+fn a_mean_that_is_not_clear_of_zero_has_no_interval() {
+    let log = |count: u32, error: u32| format!("{count},,context-switches,{error}.00%,1000000,100.00,,\n");
+    let report = pair(&log(1, 90), &log(13, 10)).json("compare old.txt new.txt");
+    let row = change(&report, "command", "context-switches");
+    assert!(row["verdict"] == "worse" && row["high_pct"].is_null(), "{row}");
 }

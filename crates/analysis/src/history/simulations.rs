@@ -1,0 +1,72 @@
+//! Names for simulations, whose logs all call their benchmark the same.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use whyslow_model::{Map, RunInfo};
+
+use super::order::Commit;
+use crate::compare::logs::naming::{File, files};
+use crate::selection::Filter;
+use crate::stats::Results;
+
+/// The results of each commit, in which simulations are named and filtered.
+pub(super) struct Named<'a> {
+    commits: Vec<Vec<(&'a RunInfo, Cow<'a, Results>)>>,
+    /// What each simulation that is named after its file is called in that file.
+    originals: Map<String, &'a str>,
+}
+
+impl<'a> Named<'a> {
+    /// Where a commit holds several simulations, each is a benchmark, named after its file.
+    pub fn new(commits: &[Commit<'a>], filter: &Filter) -> Self {
+        let all: Vec<_> = commits.iter().map(|commit| files(commit.runs.iter().copied())).collect();
+        let are_several =
+            all.iter().any(|files| files.iter().filter(|file| file.1.is_simulation).count() > 1);
+        let mut named = Self { commits: Vec::new(), originals: Map::default() };
+        for (commit, files) in commits.iter().zip(all) {
+            let mut kept = Vec::new();
+            for (info, original) in files {
+                let mut results = Cow::Borrowed(original);
+                if let Some(first) = original.entries.first().filter(|_| original.is_simulation) {
+                    let own = are_several.then(|| name_within(&commit.path, &info.file));
+                    let name = own.filter(|name| !name.is_empty()).unwrap_or_else(|| first.name.clone());
+                    let entries = &mut results.to_mut().entries;
+                    entries.retain(|_| filter.keeps(&name));
+                    entries.iter_mut().for_each(|entry| entry.name.clone_from(&name));
+                    named.originals.insert(name, &first.name);
+                }
+                kept.push((info, results));
+            }
+            named.commits.push(kept);
+        }
+        named
+    }
+
+    /// The files of each commit.
+    pub fn files(&self) -> Vec<Vec<File<'_>>> {
+        self.commits
+            .iter()
+            .map(|files| files.iter().map(|(info, results)| (*info, &**results)).collect())
+            .collect()
+    }
+
+    /// The name that other commands know a benchmark by.
+    pub fn original<'n>(&'n self, name: &'n str) -> &'n str {
+        self.originals.get(name).copied().unwrap_or(name)
+    }
+}
+
+/// What is left of a file's path without its commit and its extension: `gcc` of `7/gcc.txt` or of `7-gcc.txt`.
+fn name_within(commit: &str, file: &str) -> String {
+    let file = Path::new(file).with_extension("");
+    match file.strip_prefix(commit) {
+        Ok(below) if !below.as_os_str().is_empty() => below.display().to_string(),
+        _ => {
+            let stem = file.file_name().unwrap_or_default().to_string_lossy();
+            let is_numbered = |word: &&str| word.contains(|each: char| each.is_ascii_digit());
+            let words = stem.split(['-', '_', '.']).filter(|word| !is_numbered(word));
+            words.collect::<Vec<_>>().join("-")
+        }
+    }
+}
