@@ -33,6 +33,11 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// Whether it is named after what follows it.
+    pub fn is_delay(self) -> bool {
+        matches!(self, Self::LaunchDelay | Self::KernelGap | Self::DependencyDelay)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Host => "host",

@@ -150,8 +150,9 @@ fn summary(
         "The critical path of {stretch} is {} long: {}.{}",
         unit.show(length),
         kinds.collect::<Vec<_>>().join(", "),
-        largest.map_or(String::new(), |((_, name), time)| format!(
-            " Its largest named part is {} ({}).",
+        largest.map_or(String::new(), |((kind, name), time)| format!(
+            " Its largest named part is {}{} ({}).",
+            if kind.is_delay() { "the delay before " } else { "" },
             short_name(name),
             unit.show(*time)
         )),

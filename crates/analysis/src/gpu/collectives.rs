@@ -116,14 +116,15 @@ pub(crate) fn meetings<'a>(members: impl Iterator<Item = Member<'a>>) -> (Vec<Me
         } else {
             line_up(&ranks)
         };
-        unmatched += turns - found.len() * ranks.len();
+        unmatched += turns - found.iter().map(|meeting| meeting.0.len()).sum::<usize>();
         meetings.extend(found);
     }
     (meetings, unmatched)
 }
 
 /// The k-th turns of all ranks, if they recorded the same steps and as many turns. Otherwise the same
-/// for each step by itself, so that one lost turn does not shift all the later ones.
+/// for each step by itself, among the ranks that recorded it, so that one lost turn does not shift all
+/// the later ones and one cut file does not hide the others' waits.
 fn line_up<'a>(ranks: &[Vec<Member<'a>>]) -> Vec<Meeting<'a>> {
     let in_order = |ranks: &[Vec<Member<'a>>]| -> Option<Vec<Meeting<'a>>> {
         let count = Some(ranks[0].len()).filter(|&count| ranks.iter().all(|turns| turns.len() == count))?;
@@ -146,5 +147,6 @@ fn line_up<'a>(ranks: &[Vec<Member<'a>>]) -> Vec<Meeting<'a>> {
             by_step.entry(step).or_insert_with(|| vec![Vec::new(); ranks.len()])[position].push(*member);
         }
     }
-    by_step.values().filter_map(|ranks| in_order(ranks)).flatten().collect()
+    by_step.values_mut().for_each(|ranks| ranks.retain(|turns| !turns.is_empty()));
+    by_step.values().filter(|ranks| ranks.len() > 1).filter_map(|ranks| in_order(ranks)).flatten().collect()
 }

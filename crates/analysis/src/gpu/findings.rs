@@ -17,6 +17,8 @@ use crate::selection::Filter;
 const NOTABLE_SHARE: f64 = 0.08;
 /// The share of all waiting for launches from which one gap is more likely a one-off.
 const ONE_OFF_SHARE: f64 = 0.2;
+/// No device takes this long to go from one queued kernel to the next.
+const HELD_UP_NS: f64 = 1e6;
 /// A few kernels dominate if this many hold half of the kernel time and a quarter of the device's.
 const FEW_KERNELS: usize = 3;
 
@@ -164,10 +166,19 @@ impl Verdict<'_> {
     }
 
     fn queued(&self, time: f64) -> String {
-        let idle = self.of_window(time);
+        let worst = self.usage.worst_gaps[Cause::Queued as usize].as_ref().map_or(0.0, |gap| gap.charged);
+        let remedy = if worst >= HELD_UP_NS {
+            format!(
+                "One gap alone is {}, so it waits for something that the trace lacks: another process or device, \
+                 or events that were dropped.",
+                show(worst)
+            )
+        } else {
+            format!("Fewer, larger kernels {}.", self.gain(time))
+        };
         format!(
-            "The GPU is idle for {idle} before work that was launched already. Fewer, larger kernels {}.",
-            self.gain(time)
+            "The GPU is idle for {} before work that was launched already. {remedy}",
+            self.of_window(time)
         )
     }
 

@@ -75,11 +75,21 @@ pub(super) fn charges(run: &Run, work: &Work, main: Option<usize>, blocked: &Int
             Some(_) => Cause::Launch,
             None => Cause::Unknown,
         };
-        host.split(gap, op.launch.map(|launch| launch.origin.track as usize), |frame, time| {
+        // Until the program has asked for the work, its thread is the late one; after that, the runtime's.
+        let asked = op
+            .launch
+            .map_or(gap.end, |launch| run.timeline.span(launch.origin).end.clamp(gap.start, gap.end));
+        let mut charge = |frame: Option<FrameId>, time| {
             let is_loading = frame.is_some_and(|frame| run.frames[frame].role == Role::Input);
             let cause = if is_loading { Cause::Input } else { otherwise };
             charges.push(Charge { time, gap, cause, host: frame.map_or(HostState::Untraced, HostState::In) });
-        });
+        };
+        let origin = op.launch.map(|launch| launch.origin.track as usize);
+        let caller = op.launch.map(|launch| launch.caller);
+        let parts = [(Interval { end: asked, ..gap }, origin), (Interval { start: asked, ..gap }, caller)];
+        for (part, track) in parts.into_iter().filter(|(part, _)| part.duration() > 0) {
+            host.split(part, track, &mut charge);
+        }
     }
     charges
 }

@@ -1,8 +1,11 @@
 //! The files of a run put together: a device's successive windows added up, and ranks side by side.
 
-use whyslow_model::{Diagnostic, Job as Membership, MemoryPeak, OrderedMap, OrderedSet, Unit, counted};
+use whyslow_model::{
+    Diagnostic, Diagnostics, Job as Membership, MemoryPeak, OrderedMap, OrderedSet, Status, Unit, counted,
+};
 
 use super::collectives::{Meeting, Member, meetings};
+use super::queues::Queues;
 use super::summary::GpuSummary;
 use super::usage::Usage;
 use crate::{Part, Subject, Summarised};
@@ -85,47 +88,56 @@ impl<'a> Job<'a> {
         self.parts.iter().filter_map(|part| part.info.rank()).collect()
     }
 
+    /// The number of ranks that the job says it has, or 0.
+    pub fn size(&self) -> usize {
+        match self.subject.info.job {
+            Some(Membership::Rank { size: Some(size), .. }) => size as usize,
+            _ => 0,
+        }
+    }
+
     /// What the files lack, and what in them cannot be true.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut diagnostics = Vec::new();
+        // A file can hold several ranks and devices, and says each thing once.
+        let (mut merged, mut by_file) = (Diagnostics::default(), OrderedMap::<&str, Queues>::default());
         for Part { info, summary } in self.parts.iter().filter(|part| self.shows(part.info.rank())) {
-            let mut add = |diagnostic: Diagnostic| diagnostics.push(diagnostic.in_file(&info.file));
-            if summary.devices.is_empty() {
+            let mut add = |diagnostic: Diagnostic| merged.add(diagnostic.in_file(&info.file));
+            if summary.devices.is_empty() && info.status == Status::CutShort {
+                add(Diagnostic::warning("no_gpu_events", "no GPU events in what is left of it"));
+            } else if summary.devices.is_empty() {
                 let message = "no GPU events here; record with the profiler's CUDA activity on, on a machine with a GPU";
                 add(Diagnostic::warning("no_gpu_events", message));
             } else if summary.steps.is_empty() {
-                add(Diagnostic::note(
-                    "no_steps",
-                    "no steps are marked, so figures cover the whole trace; call the profiler's step() in each",
-                ));
+                let message = "no steps are marked, so figures cover the whole trace; mark each with the \
+                               profiler's step(), or an NVTX range such as `step 12`";
+                add(Diagnostic::note("no_steps", message));
             }
             if info.rank().is_none() && !summary.turns.is_empty() {
                 let message =
                     "no rank number, so its collectives cannot be matched with those of other files";
                 add(Diagnostic::warning("no_rank", message));
             }
-            for queues in summary.devices.iter().map(|device| device.usage.queues) {
-                if queues.unlaunched > 0 {
-                    let message = "GPU events with no recorded launch count as work, but have no operator or launch delay";
-                    add(Diagnostic::note("no_launch", message).times(queues.unlaunched as u64));
-                }
-                if queues.overruns > 0 {
-                    let message = format!(
-                        "GPU events overrun the next on their stream, by {} in all. Busy time counts that once, but totals by name may be too high",
-                        Unit::Nanoseconds.show(queues.overrun)
-                    );
-                    add(Diagnostic::warning("kernel_overrun", message).times(queues.overruns as u64));
-                }
-            }
+            let queues = by_file.entry(&info.file).or_default();
+            summary.devices.iter().for_each(|device| queues.add(&device.usage.queues));
         }
-        let run = &self.subject.info;
+        for (file, queues) in by_file {
+            let message =
+                "GPU events with no recorded launch count as work, but have no operator or launch delay";
+            merged.add(Diagnostic::note("no_launch", message).in_file(file).times(queues.unlaunched as u64));
+            let message = format!(
+                "GPU events overrun the next on their stream, by {} in all. Busy time counts that once, but totals by name may be too high",
+                Unit::Nanoseconds.show(queues.overrun)
+            );
+            merged.add(
+                Diagnostic::warning("kernel_overrun", message).in_file(file).times(queues.overruns as u64),
+            );
+        }
+        let (mut diagnostics, run) = (merged.into_vec(), &self.subject.info);
         let present = self.ranks().len();
-        if let Some(Membership::Rank { size: Some(size), .. }) = run.job
-            && present < size as usize
-        {
+        if present < self.size() {
             let message = format!(
                 "{present} of the job's {} here; a straggler may be among the missing",
-                counted(size as usize, "rank")
+                counted(self.size(), "rank")
             );
             let diagnostic =
                 if present > 1 { Diagnostic::warning } else { Diagnostic::note }("missing_ranks", message);

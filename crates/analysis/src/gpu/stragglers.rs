@@ -77,8 +77,17 @@ pub(super) fn findings(job: &Job<'_>) -> Vec<Finding> {
         return findings;
     }
     let waited = all_waiting / records.len() as f64;
+    let size = job.size().max(job.ranks().len());
+    let among = if records.len() < size {
+        format!(
+            " among the {} of {size} whose collectives were matched; it may be one of the others",
+            records.len()
+        )
+    } else {
+        String::new()
+    };
     let message = format!(
-        "No rank stands out as a straggler. Over {}, a rank waits {} for the others on average, {} of the time.",
+        "No rank stands out as a straggler{among}. Over {}, a rank waits {} for the others on average, {} of the time.",
         counted(meetings().count(), "collective"),
         show(waited),
         percent(waited / whole.max(1.0)),

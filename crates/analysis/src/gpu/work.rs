@@ -20,6 +20,8 @@ pub(crate) struct Op {
 pub(crate) struct Launch {
     /// The time of the call into the runtime.
     pub call: Interval,
+    /// The track of that call.
+    pub caller: usize,
     /// The span of the program that asked for it: the call or, where a queue stands between the
     /// program and the runtime, the operator.
     pub origin: SpanRef,
@@ -86,10 +88,10 @@ pub(crate) fn work(run: &Run, steps: &[Step]) -> Vec<Work> {
     let mut launches: Vec<Vec<Option<Launch>>> = (0..timeline.tracks.len()).map(unlaunched).collect();
     for link in timeline.links.iter().filter(|link| !is_stream(run, link.from.track as usize)) {
         if let Some(known) = launches[link.to.track as usize].get_mut(link.to.index as usize) {
-            let call = timeline.span(link.from).interval();
-            let launch = known.get_or_insert(Launch { call, origin: link.from });
+            let (call, caller) = (timeline.span(link.from).interval(), link.from.track as usize);
+            let launch = known.get_or_insert(Launch { call, caller, origin: link.from });
             match link.kind {
-                LinkKind::Launch => launch.call = call,
+                LinkKind::Launch => (launch.call, launch.caller) = (call, caller),
                 _ => launch.origin = link.from,
             }
         }

@@ -138,3 +138,13 @@ fn segments_cover_the_step_whatever_the_trace() {
         assert_eq!(run.iter().try_fold(10_000, follow), Some(60_000));
     }
 }
+
+#[test]
+fn a_delay_is_not_called_the_work_that_follows_it() {
+    let mut trace = Trace::default();
+    trace.kernel(0, 7, "gemm", [900, 910]);
+    let report = Folder::with(&[("t.json", &trace.alone())]).json("critical-path t.json");
+    assert!(
+        report["findings"][0]["message"].as_str().unwrap().ends_with("the delay before gemm (899.0 µs).")
+    );
+}

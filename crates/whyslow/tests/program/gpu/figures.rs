@@ -143,3 +143,39 @@ fn compare_says_which_part_of_a_step_changed() {
     assert_eq!(row(&report, "gpu_changes", "name", "idle_launch")["difference"], -100_000);
     assert!(kinds(&report).contains(&"gpu_change"));
 }
+
+#[test]
+fn a_long_gap_before_queued_work_is_not_put_down_to_small_kernels() {
+    let mut trace = Trace::default();
+    trace.kernel(0, 7, "a", [10, 20]).kernel(2, 7, "b", [5020, 5030]);
+    let report = Folder::with(&[("t.json", &trace.alone())]).json("gpu t.json");
+    assert!(report["findings"][0]["message"].as_str().unwrap().contains("One gap alone is 5.000 ms"));
+}
+
+#[test]
+fn idle_time_goes_to_the_runtime_thread_once_the_operator_has_queued_its_work() {
+    let mut trace = Trace::default();
+    for (pid, name) in [(2, "CANN"), (3, "Ascend Hardware")] {
+        trace.events.push(json!({"ph": "M", "name": "process_name", "pid": pid, "args": {"name": name}}));
+    }
+    trace.step(1, [0, 1000]).host("cpu_op", "aten::conv2d", [5, 110]).host(
+        "cpu_op",
+        "aten::relu",
+        [120, 900],
+    );
+    trace.add((2, 5), "", "compile", [105, 810], json!({}));
+    trace.add((3, 1), "", "first", [90, 100], json!({})).add((3, 1), "", "conv", [800, 850], json!({}));
+    for (id, (pid, tid), ts) in [(1, (HOST, HOST), 6), (2, (2, 5), 795)] {
+        trace
+            .events
+            .push(json!({"ph": "s", "name": "f", "cat": "f", "id": id, "pid": pid, "tid": tid, "ts": ts}));
+        trace.events.push(
+            json!({"ph": "f", "bp": "e", "name": "f", "cat": "f", "id": id, "pid": 3, "tid": 1, "ts": 800}),
+        );
+    }
+    let report = Folder::with(&[("t.json", &trace.alone())]).json("gpu t.json");
+    assert_eq!(
+        columns(&report, "idle_host", &["name", "idle"]),
+        json!([["compile", 690_000], ["aten::conv2d", 10_000]])
+    );
+}

@@ -78,3 +78,24 @@ fn a_pipeline_s_sends_are_matched_with_their_receives() {
     ];
     assert_eq!(blame(&ranks), json!([[0, 30_000], [1, 200_000], [2, 0]]));
 }
+
+#[test]
+fn a_rank_that_lost_its_later_steps_does_not_hide_the_waits_of_the_rest() {
+    let folder = job(&[500, 500, 900]);
+    let mut cut = folder.read_json("job/0.json");
+    cut["traceEvents"].as_array_mut().unwrap().truncate(6);
+    folder.write("job/0.json", cut.to_string());
+    let report = folder.json("gpu job");
+    assert_eq!(
+        columns(&report, "stragglers", &["collectives", "made_others_wait"]),
+        json!([[1, 0], [3, 0], [3, 1_600_000]])
+    );
+}
+
+#[test]
+fn ranks_with_no_collectives_are_not_cleared() {
+    let folder = job(&[500, 500, 900]);
+    folder.write("job/2.json", Trace::default().step(1, [0, 1020]).rank(2, 3));
+    let findings = folder.json("gpu job")["findings"].to_string();
+    assert!(findings.contains("straggler among the 2 of 3 whose collectives were matched"), "{findings}");
+}
