@@ -164,7 +164,7 @@ impl Recorder {
     }
 
     fn add_lane(&mut self, process: u32, tid: u32, name: &str, kind: trace::LaneKind) -> Lane {
-        let described = trace::Lane { process, tid, name: name.to_owned(), kind };
+        let described = trace::Lane::new(process, tid, name, kind);
         self.lanes.push(LaneState { described, open: Vec::new() });
         Lane { owner: self.identity, index: self.lanes.len() as u32 - 1 }
     }

@@ -54,6 +54,7 @@ pub fn view(recorder: &Recorder) -> (Trace<'_>, Vec<Diagnostic>) {
             Clock::Hertz(hertz) => model::Clock::Cycles { hertz: Some(hertz as f64) },
         },
         origin: None,
+        ranks: Vec::new(),
         processes,
         lanes: recorder.lanes.iter().map(|lane| lane.described.clone()).collect(),
         store: Box::new(store),
@@ -73,7 +74,7 @@ fn machines(recorder: &Recorder) -> (Vec<Process>, Schedule) {
         let machine = &state.described;
         let core = machine.core.is_some().then_some(schedule.cores.len() as u32);
         schedule.cores.extend(machine.core.clone());
-        Process { pid: machine.pid, name: machine.name.clone(), core, rank: None }
+        Process { core, ..Process::new(machine.pid, &machine.name) }
     });
     (processes.collect(), schedule)
 }

@@ -92,7 +92,7 @@ pub(crate) fn add_counters(
 fn process(trace: &mut Trace, pid: u32, name: &str) -> u32 {
     let known = trace.processes.iter().rposition(|process| process.pid == pid);
     known.unwrap_or_else(|| {
-        trace.processes.push(Process { pid, name: name.to_owned(), core: None, rank: None });
+        trace.processes.push(Process::new(pid, name));
         trace.processes.len() - 1
     }) as u32
 }

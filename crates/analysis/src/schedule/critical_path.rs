@@ -48,6 +48,9 @@ impl Analysis for TaskPath {
         let mut obstacle = Error::missing_data("the input holds no tasks; record them with whyslow::record");
 
         for (subject, recorded) in &runs {
+            if !recorded.schedule.graphs.is_empty() {
+                obstacle = Error::missing_data(super::ONLY_A_GRAPH).in_file(&subject.info.file);
+            }
             let Some(study) = Study::of(&recorded.schedule, &[], false)? else { continue };
             let Some(limits) = &study.limits else {
                 obstacle = match study.faults.cycle_text() {

@@ -29,6 +29,8 @@ use crate::explain::Section;
 use crate::selection::Filter;
 use crate::{Analysis, Selection, Summarised};
 
+const ONLY_A_GRAPH: &str = "a task graph says nothing of time by itself; name its tasks too, or their folder";
+
 /// The options of `schedule`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -102,9 +104,12 @@ impl Analysis for Schedules {
             findings.extend(resources::report(subject, recorded, study.as_ref(), &mut tables));
             findings.extend(threads::report(subject, &schedule.threads, &mut tables));
             if !schedule.graphs.is_empty() {
-                let message =
-                    "a task graph says nothing of time by itself; name its tasks too, or their folder";
-                report.diagnostics.push(Diagnostic::warning("no_tasks", message).in_file(&subject.info.file));
+                if runs.len() == 1 && !self.is_section {
+                    return Err(Error::missing_data(ONLY_A_GRAPH).in_file(&subject.info.file));
+                }
+                report
+                    .diagnostics
+                    .push(Diagnostic::warning("no_tasks", ONLY_A_GRAPH).in_file(&subject.info.file));
             }
             report.findings.extend(findings.into_iter().map(|finding| finding.in_run(label)));
         }

@@ -6,8 +6,9 @@
 use std::fmt;
 use std::io::{Result, Write};
 
+use serde_json::{Value, json};
 use whyslow_model::trace::{Entry, Flow};
-use whyslow_model::{Clock, Map, Role};
+use whyslow_model::{Clock, Map, Payload, Role, Strings};
 
 use super::edges::{Edge, Rows};
 use super::header::{self, Header};
@@ -39,6 +40,24 @@ pub(super) fn write(rows: &Rows, raw: bool, out: &mut impl Write) -> Result<()> 
     events.flows()?;
     events.counters()?;
     out.write_all(b"\n]}\n")
+}
+
+/// What a span worked on, under the keys of PyTorch's profiler.
+fn arguments((payload, strings): (&Payload, &Strings)) -> Vec<(&'static str, Value)> {
+    match payload {
+        Payload::Shapes(shapes) => {
+            vec![("Input Dims", serde_json::from_str(&strings[*shapes]).unwrap_or_default())]
+        }
+        Payload::Bytes(bytes) => vec![("bytes", json!(bytes))],
+        Payload::Exchange(exchange) => vec![
+            ("Collective name", json!(&strings[exchange.operation])),
+            ("Process Group Name", json!(&strings[exchange.group])),
+            ("Group size", json!(exchange.group_size)),
+            ("In msg nelems", json!(exchange.bytes)),
+            ("dtype", json!(exchange.bytes.map(|_| "Byte"))),
+            ("Dst Rank", json!(exchange.peer)),
+        ],
+    }
 }
 
 /// A time in microseconds, exactly. The second field says whether the first is cycles.
@@ -87,7 +106,7 @@ impl<W: Write> Events<'_, W> {
         });
         let mut processes: Vec<_> = header.processes.iter().collect();
         processes.sort_by_key(|process| (process.rank, process.pid));
-        let mut describe = |kind, pid, tid, key: &str, value: serde_json::Value| {
+        let mut describe = |kind, pid, tid, key: &str, value: Value| {
             self.open("M", kind, "__metadata", pid, tid)?;
             write!(self.out, ",\"args\":{{\"{key}\":{value}}}}}")
         };
@@ -147,6 +166,11 @@ impl<W: Write> Events<'_, W> {
         }
         if let Some(correlation) = entry.correlation {
             write!(self.out, "{}\"correlation\":{correlation}", std::mem::replace(&mut opening, ","))?;
+        }
+        for (key, value) in
+            entry.payload.into_iter().flat_map(arguments).filter(|(_, value)| !value.is_null())
+        {
+            write!(self.out, "{}\"{key}\":{value}", std::mem::replace(&mut opening, ","))?;
         }
         self.out.write_all(if opening == "," { b"}}" } else { b"}" })
     }

@@ -171,11 +171,11 @@ impl<'a> Rows<'a> {
         for Process { pid, name, core, .. } in &self.trace.processes {
             if let Some(index) = core {
                 self.overview[*index as usize] = self.rows.len();
-                let lane = Lane { process, tid: *pid, name: name.clone(), kind: LaneKind::Overview };
+                let lane = Lane::new(process, *pid, name, LaneKind::Overview);
                 self.rows.push(Row { lane, tids: Vec::new(), core: *core });
             }
         }
-        self.processes.push(Process { pid: OVERVIEW_PID, name: OVERVIEW.to_owned(), core: None, rank: None });
+        self.processes.push(Process::new(OVERVIEW_PID, OVERVIEW));
     }
 
     fn number_threads(&mut self, all_new: bool) {

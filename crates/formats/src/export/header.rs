@@ -13,13 +13,18 @@ pub(crate) const VERSION: u32 = 1;
 /// The member of a Chrome trace, and the word in an ftrace comment, that the header follows.
 pub(crate) const KEY: &str = "whyslow";
 
-pub(crate) const ROLES: [(Role, &str); 11] = [
+pub(crate) const ROLES: [(Role, &str); 16] = [
     (Role::Work, "work"),
     (Role::Overlay, "overlay"),
     (Role::CriticalPath, "critical_path"),
     (Role::Wait, "wait"),
     (Role::Comm, "comm"),
     (Role::Launch, "launch"),
+    (Role::Sync, "sync"),
+    (Role::Operator, "operator"),
+    (Role::Module, "module"),
+    (Role::Annotation, "annotation"),
+    (Role::Compile, "compile"),
     (Role::Copy, "copy"),
     (Role::Step, "step"),
     (Role::Task, "task"),
@@ -35,6 +40,9 @@ pub(crate) struct Header<'a> {
     pub hertz: Option<f64>,
     /// What was subtracted from every time.
     pub zero: i64,
+    /// Each rank and the size of its job, if the source was one job's file per rank.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ranks: Vec<(u32, Option<u32>)>,
     pub cores: Cow<'a, [ScheduledCore]>,
     pub processes: Vec<Process>,
     /// With their thread ids as written.
@@ -57,6 +65,7 @@ impl<'a> Header<'a> {
             hertz: if let Clock::Cycles { hertz } = trace.clock { hertz } else { None },
             cores: schedule.cores[..].into(),
             zero,
+            ranks: trace.ranks.clone(),
             processes: rows.processes.clone(),
             lanes: rows.lanes(),
             extra_threads: rows.extra_threads(),

@@ -39,9 +39,12 @@ pub(super) fn of_trace(trace: &Trace, export: Export) -> Vec<Diagnostic> {
         Export::Ftrace => {
             let categories = (0..trace.lanes.len())
                 .any(|lane| trace.store.spans(lane).next().is_some_and(|entry| !entry.category.is_empty()));
+            let entries = || (0..trace.lanes.len()).flat_map(|lane| trace.store.spans(lane));
+            let labels = (entries().any(|entry| !entry.label.is_empty()), "the labels that group names");
+            let sizes = (categories && entries().any(|entry| entry.payload.is_some()), "shapes and sizes");
             cannot_hold(
                 "ftrace text",
-                &[flows, instants, (categories, "categories, the labels that group names"), calendar],
+                &[flows, instants, (categories, "categories"), labels, sizes, calendar],
             )
         }
         Export::Tasks => {
@@ -79,7 +82,7 @@ pub(super) fn of_trace(trace: &Trace, export: Export) -> Vec<Diagnostic> {
 pub fn left_behind(parts: &[Chosen]) -> Option<Diagnostic> {
     let any = |has: fn(&Run) -> bool| parts.iter().any(|part| has(part.run));
     let lost = [
-        (any(|run| run.info.format == "trace-event"), "span arguments"),
+        (any(|run| run.info.format == "trace-event"), "span arguments in general"),
         (any(|run| run.info.format == "ftrace"), "wake-ups, sleeping threads"),
         (any(|run| run.profile.metrics().next().is_some()), "stack samples"),
     ];

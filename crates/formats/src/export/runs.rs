@@ -5,13 +5,16 @@ use whyslow_model::trace::{
     core_pid,
 };
 use whyslow_model::{
-    Error, Interval, LinkKind, LocationKind, Map, OrderedSet, Result, Role, Run, Schedule, Span, SpanRef,
+    Error, Interval, Job, LinkKind, LocationKind, Map, OrderedSet, Result, Role, Run, Schedule, Span,
+    SpanRef, Task,
 };
 
 /// The argument that holds a span's hint.
 const HINT: &str = "event-hint";
 /// Larger ids are replaced, which leaves room for extra threads below what viewers take.
 const LARGEST_ID: u32 = 1 << 30;
+/// How many spans that start together are searched for a task's.
+const TASKS_AT_ONCE: usize = 16;
 
 /// The part of one file that is to be written.
 #[derive(Clone, Debug)]
@@ -47,6 +50,7 @@ impl<'a> Chosen<'a> {
             hint: hint.map_or("", |&(_, hint)| &run.strings[hint]),
             role: frame.role,
             correlation: tag.and_then(|tag| tag.correlation),
+            payload: run.timeline.payload(span).map(|payload| (payload, &run.strings)),
             ..Entry::new(name, time)
         })
     }
@@ -74,6 +78,7 @@ pub fn trace_of<'a>(parts: &'a [Chosen<'a>], schedule: Schedule) -> Result<Trace
     let trace = Trace {
         clock,
         origin,
+        ranks: ranks(parts).unwrap_or_default(),
         processes: Vec::new(),
         lanes: Vec::new(),
         store: Box::new(Store::default()),
@@ -92,6 +97,15 @@ pub fn trace_of<'a>(parts: &'a [Chosen<'a>], schedule: Schedule) -> Result<Trace
     Ok(Trace { store: Box::new(merger.store), ..merger.trace })
 }
 
+/// The ranks of `parts`, if they are the files of one job.
+fn ranks(parts: &[Chosen]) -> Option<Vec<(u32, Option<u32>)>> {
+    let ranks = parts.iter().map(|part| match part.run.info.job {
+        Some(Job::Rank { rank, size }) if part.prefix.is_empty() => Some((rank, size)),
+        _ => None,
+    });
+    Some(ranks.collect::<Option<OrderedSet<_>>>()?.into_iter().collect())
+}
+
 #[derive(Default)]
 struct Store<'a> {
     /// (file, offset, spans) of each lane.
@@ -105,6 +119,17 @@ impl SpanStore for Store<'_> {
         let Some((part, offset, spans)) = self.lanes[lane] else { return Box::new(std::iter::empty()) };
         let entries = spans.iter().filter_map(move |span| part.entry(span, offset));
         Box::new(entries.filter(|entry| !self.skips_tasks || entry.role != Role::Task))
+    }
+
+    fn task_name(&self, task: &Task) -> Option<&str> {
+        let (part, _, spans) = self.lanes[task.core as usize]?;
+        let first = spans.partition_point(|span| span.start < task.start);
+        let starting = spans[first..].iter().take_while(|span| span.start == task.start);
+        let mut same = starting.take(TASKS_AT_ONCE).filter(|span| span.end == task.end);
+        // Several spans at the same times cannot be told apart.
+        let frame = &part.run.frames[same.next().filter(|_| same.next().is_none())?.frame];
+        Some(&part.run.strings[frame.name])
+            .filter(|name| frame.role == Role::Task && name.contains(&*task.label))
     }
 }
 
@@ -143,9 +168,9 @@ impl<'a> Merger<'a> {
         self.store.skips_tasks = !self.trace.schedule.tasks.is_empty();
         for (at, core) in (0..).zip(&self.trace.schedule.cores) {
             let pid = self.ids.take(None, Some(core_pid(core)));
-            self.trace.processes.push(Process { pid, name: core.name.clone(), core: Some(at), rank: None });
+            self.trace.processes.push(Process { core: Some(at), ..Process::new(pid, &core.name) });
             let tid = self.ids.take(Some(at), Some(OWN_LANE));
-            self.trace.lanes.push(Lane { process: at, tid, name: "tasks".to_owned(), kind: LaneKind::Tasks });
+            self.trace.lanes.push(Lane::new(at, tid, "tasks", LaneKind::Tasks));
             self.store.lanes.push(None);
             self.groups.insert((String::new(), None, core.name.clone()), at);
         }
@@ -155,8 +180,9 @@ impl<'a> Merger<'a> {
         *self.groups.entry((part.prefix.clone(), rank, group.to_owned())).or_insert_with(|| {
             let (name, pid) = split_id(group);
             let id = self.ids.take(None, pid);
-            let name = format!("{}{}", part.prefix, if pid == Some(id) { name } else { group });
-            self.trace.processes.push(Process { pid: id, name, core: None, rank });
+            let made_up = pid != Some(id);
+            let name = format!("{}{}", part.prefix, if made_up { group } else { name });
+            self.trace.processes.push(Process { pid: id, name, core: None, rank, made_up });
             self.trace.processes.len() as u32 - 1
         })
     }
@@ -185,8 +211,9 @@ impl<'a> Merger<'a> {
             let own = own.unwrap_or(&location.name);
             let (name, wanted) = split_id(own);
             let tid = self.ids.take(Some(process), wanted);
-            let name = if wanted == Some(tid) { name } else { own }.to_owned();
-            self.trace.lanes.push(Lane { process, tid, name, kind });
+            let made_up = wanted != Some(tid);
+            let name = if made_up { own } else { name }.to_owned();
+            self.trace.lanes.push(Lane { process, tid, name, kind, made_up });
             self.store.lanes.push(spans);
             Some(self.trace.lanes.len() - 1)
         });

@@ -1,7 +1,7 @@
 //! The call trees of several files as one, for the formats that hold weighted stacks.
 
 use whyslow_model::{
-    Diagnostic, Error, FrameId, Metric, OrderedMap, OrderedSet, PathId, Paths, Result, Run, Unit,
+    Diagnostic, Error, FrameId, FrameKind, Metric, OrderedMap, OrderedSet, PathId, Paths, Result, Run, Unit,
 };
 
 use super::Chosen;
@@ -58,6 +58,10 @@ impl<'a> Stacks<'a> {
             (any(|run| !run.timeline.instants.is_empty()), "instants"),
             (any(|run| !run.timeline.async_spans.is_empty()), "async operations"),
             (any(|run| run.frames.iter().any(|frame| frame.role.is_overlay())), "spans that repeat others"),
+            (
+                any(|run| run.frames.iter().any(|frame| is_inside(frame.kind))),
+                "loops and lines (counted in their function)",
+            ),
             (!self.others.is_empty(), &others),
         ];
         cannot_hold(format, &[own, &shared].concat()).into_iter().collect()
@@ -83,8 +87,12 @@ impl<'a> Stacks<'a> {
             // Each path's place in the merged tree, and whether it holds a chosen frame.
             let mut merged = vec![(PathId::ROOT, part.frames.iter().all(|&kept| kept))];
             for (_, parent, frame) in tree.paths.iter() {
-                let ((parent, is_kept), site) = (merged[parent.index()], FrameId::new(self.site(run, frame)));
-                merged.push((self.paths.child(parent, site), is_kept || part.frames[frame.index()]));
+                let (mut path, is_kept) = merged[parent.index()];
+                if path == PathId::ROOT || !is_inside(run.frames[frame].kind) {
+                    let site = FrameId::new(self.site(run, frame));
+                    path = self.paths.child(path, site);
+                }
+                merged.push((path, is_kept || part.frames[frame.index()]));
             }
             for value in tree.values.iter().filter(|value| value.amount != 0.0) {
                 let path = match merged[value.path.index()] {
@@ -103,6 +111,11 @@ impl<'a> Stacks<'a> {
         }
         Ok(())
     }
+}
+
+/// These formats have only functions, so a reader would take a loop or a line for one.
+fn is_inside(kind: FrameKind) -> bool {
+    matches!(kind, FrameKind::Loop | FrameKind::Line)
 }
 
 pub(super) fn has_times(parts: &[Chosen]) -> bool {

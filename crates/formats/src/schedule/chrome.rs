@@ -1,15 +1,15 @@
 //! Chrome JSON that a simulator, the recorder or `convert` wrote.
 
 use memchr::memmem;
-use whyslow_model::trace::LaneKind;
+use whyslow_model::trace::{LaneKind, Process};
 use whyslow_model::{
     Clock, Diagnostic, Interval, Link, LinkKind, LocationKind, Map, QueueDepth, Result, Role, Run, SpanRef,
-    Status, TaskKey, Wants,
+    Status, StrId, TaskKey, Wants,
 };
 
 use super::adopt::{self, ARGUMENTS};
 use super::plan::Plan;
-use super::restore;
+use super::{ranks, restore};
 use crate::export::{header, split_id};
 use crate::input::{Context, Source};
 use crate::json;
@@ -19,11 +19,13 @@ use crate::trace_event::{Layout, read_with_layout};
 pub(super) static FORMAT: Format = Format {
     name: "sim-trace",
     description: "Chrome JSON with tasks and cycles: whyslow's recorder and convert, the Ascend cost model (PyPTO)",
-    reader: Reader::Stream { recognises, read: |source, context| Ok(vec![read(source, context)?]) },
+    reader: Reader::Stream { recognises, read: read_ranks },
 };
 
 /// The Trace Event reader takes each microsecond for this many nanoseconds.
 const PER_CYCLE: i64 = 1000;
+/// How far back from an overlay the span around it is looked for.
+const OVERLAYS_AT_ONCE: usize = 64;
 const SUMMARY_MARK: &[u8] = b"\"Fake Core_0\"";
 
 fn recognises(head: &[u8]) -> bool {
@@ -36,7 +38,17 @@ fn recognises(head: &[u8]) -> bool {
         || json::has_key(document, "ph") && (has(b"\"Top_Machine\"") || has(SUMMARY_MARK))
 }
 
+/// The whole file as one run.
 pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
+    Ok(read_runs(source, context, false)?.swap_remove(0))
+}
+
+/// A run for each rank that `convert` merged, as if from the files that they came from.
+fn read_ranks(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
+    read_runs(source, context, true)
+}
+
+fn read_runs(source: &mut Source, context: &mut Context, by_rank: bool) -> Result<Vec<Run>> {
     let is_summary = memmem::find(source.head(), SUMMARY_MARK).is_some();
     let asked = context.wants.clone();
     // Our own header holds the graph and the queues, which other files have as flows and counters.
@@ -53,11 +65,14 @@ pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
         None if is_summary => Plan::of_thread_names(&layout.lanes),
         None => Plan::of_ids(&layout.lanes),
     };
+    if !by_rank || !plan.schedule.cores.is_empty() {
+        plan.ranks.clear();
+    }
     let scale = if plan.clock == Clock::Nanoseconds { 1 } else { PER_CYCLE };
     restore::times(&mut run, scale, plan.zero);
     run.info.job = None;
     let task_spans = adopt::adopt(&mut run, &mut plan, &layout.lanes, context.wants.raw);
-    name_counters(&mut run, &plan);
+    let owners = name_groups(&mut run, &plan, &layout);
     if !plan.is_own {
         plan.schedule.edges = graph(&plan, &layout, scale);
         plan.schedule.queues = queues(&run);
@@ -76,19 +91,44 @@ pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
         run.timeline.links.clear();
     }
     restore::lanes(&mut run, &plan, &layout.lanes);
+    if !plan.ranks.is_empty() {
+        return Ok(ranks::split(run, &plan.ranks, &owners));
+    }
     run.schedule = adopt::if_any(plan.schedule);
-    Ok(run)
+    Ok(vec![run])
 }
 
-fn name_counters(run: &mut Run, plan: &Plan) {
-    let groups: Map<u32, String> =
-        plan.processes.iter().map(|process| (process.pid, plan.group(process))).collect();
-    for counter in &mut run.timeline.counters {
+/// Names the processes of all that has no track as those of tracks are named. Returns their ranks.
+fn name_groups(run: &mut Run, plan: &Plan, layout: &Layout) -> ranks::Owners {
+    let by_pid: Map<u32, &Process> = plan.processes.iter().map(|process| (process.pid, process)).collect();
+    // A name that holds its id is not followed by it.
+    let pids: Map<&str, u32> = layout
+        .lanes
+        .iter()
+        .filter(|lane| !lane.process.is_empty())
+        .filter_map(|lane| Some((&*lane.process, lane.pid?)))
+        .collect();
+    let find = |group: &str| {
+        let pid = pids.get(group).copied().or(split_id(group).1);
+        pid.and_then(|pid| by_pid.get(&pid))
+            .map_or((group.to_owned(), None), |process| (plan.group(process), process.rank))
+    };
+    let counters = run.timeline.counters.iter_mut().map(|counter| {
         counter.name.truncate(counter.name.strip_suffix(" size").map_or(counter.name.len(), str::len));
-        if let Some(group) = split_id(&counter.group).1.and_then(|pid| groups.get(&pid)) {
-            counter.group.clone_from(group);
-        }
-    }
+        let (group, rank) = find(&counter.group);
+        counter.group = group;
+        rank
+    });
+    let counters = counters.collect();
+    let mut rename = |group: &mut StrId| {
+        let (name, rank) = find(&run.strings[*group]);
+        *group = run.strings.intern(&name);
+        rank
+    };
+    let operations =
+        run.timeline.async_spans.iter_mut().map(|operation| rename(&mut operation.group)).collect();
+    let instants = run.timeline.instants.iter_mut().map(|instant| rename(&mut instant.group)).collect();
+    ranks::Owners { counters, operations, instants }
 }
 
 fn queues(run: &Run) -> Vec<QueueDepth> {
@@ -120,6 +160,15 @@ fn graph(plan: &Plan, layout: &Layout, scale: i64) -> Option<Vec<(TaskKey, TaskK
     (!edges.is_empty()).then_some(edges)
 }
 
+/// Flows were bound before spans had roles, so one may have hit an overlay inside the span that it means.
+fn beneath_overlays(run: &Run, at: SpanRef) -> SpanRef {
+    let (track, time) = (at.track as usize, run.timeline.span(at).start);
+    let spans = run.timeline.tracks[track].spans[..=at.index as usize].iter().enumerate();
+    let mut covering = spans.rev().take(OVERLAYS_AT_ONCE).filter(|(_, span)| span.end >= time);
+    let found = covering.find(|(_, span)| !run.frames[span.frame].role.is_overlay());
+    found.map_or(at, |(index, _)| SpanRef::new(track, index))
+}
+
 /// Moves the graph's links from the overview to the tasks themselves, and tells launches apart.
 fn relink(run: &mut Run, plan: &Plan, layout: &Layout, task_spans: &[SpanRef]) {
     let mut is_drawn_graph = vec![false; run.timeline.tracks.len()];
@@ -130,6 +179,7 @@ fn relink(run: &mut Run, plan: &Plan, layout: &Layout, task_spans: &[SpanRef]) {
     let mut links = std::mem::take(&mut run.timeline.links);
     links.retain(|link| !is_drawn_graph[link.from.track as usize]);
     for link in &mut links {
+        (link.from, link.to) = (beneath_overlays(run, link.from), beneath_overlays(run, link.to));
         let location = &run.locations[run.timeline.tracks[link.to.track as usize].location.index()];
         if location.kind == LocationKind::Stream
             && run.frames[run.timeline.span(link.from).frame].role == Role::Launch

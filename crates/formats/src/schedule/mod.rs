@@ -10,6 +10,7 @@ mod folder;
 mod ftrace;
 mod hint;
 mod plan;
+mod ranks;
 mod restore;
 mod tables;
 mod whole;

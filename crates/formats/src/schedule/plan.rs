@@ -19,6 +19,8 @@ pub(super) struct Plan {
     pub clock: Clock,
     /// What to add to every time.
     pub zero: i64,
+    /// The ranks that are to become a run each, with the size of their job.
+    pub ranks: Vec<(u32, Option<u32>)>,
     /// (pid, tid, tid of its lane).
     pub extra_threads: Vec<[u32; 3]>,
     /// All but the tasks.
@@ -72,6 +74,7 @@ impl Plan {
             is_own: true,
             clock,
             zero: header.zero,
+            ranks: header.ranks,
             extra_threads: header.extra_threads,
             schedule,
             lanes,
@@ -143,6 +146,10 @@ impl Plan {
             Some(core) => self.schedule.cores[core as usize].name.clone(),
             None if process.pid == OVERVIEW_PID => OVERVIEW.to_owned(),
             None if process.name.is_empty() => format!("process {}", process.pid),
+            // Within one run, only the id tells the ranks' processes apart.
+            None if process.made_up && (process.rank.is_none() || !self.ranks.is_empty()) => {
+                process.name.clone()
+            }
             None => format!("{} ({})", process.name, process.pid),
         }
     }
@@ -150,8 +157,10 @@ impl Plan {
     pub fn location(&self, lane: &Lane) -> Location {
         let process = &self.processes[lane.process as usize];
         let group = self.group(process);
-        let numbered = || {
-            format!("{group} / {} ({})", if lane.name.is_empty() { "thread" } else { &lane.name }, lane.tid)
+        let numbered = || match lane.name.as_str() {
+            "" => format!("{group} / thread ({})", lane.tid),
+            name if lane.made_up => format!("{group} / {name}"),
+            name => format!("{group} / {name} ({})", lane.tid),
         };
         let (kind, name) = match lane.kind {
             LaneKind::Tasks => (LocationKind::Core, group.clone()),
@@ -168,6 +177,7 @@ impl Plan {
             is_own: false,
             clock,
             zero: 0,
+            ranks: Vec::new(),
             extra_threads: Vec::new(),
             schedule: Schedule::default(),
             processes: Vec::new(),
@@ -178,12 +188,12 @@ impl Plan {
     /// Adds a lane to the process that is added next.
     fn add_lane(&mut self, pid: u32, tid: u32, name: &str, kind: LaneKind) {
         let process = self.processes.len() as u32;
-        self.lanes.insert((pid, tid), Lane { process, tid, name: name.to_owned(), kind });
+        self.lanes.insert((pid, tid), Lane::new(process, tid, name, kind));
     }
 
     fn add_process(&mut self, pid: u32, name: &str, core: Option<ScheduledCore>) {
         let position = core.is_some().then_some(self.schedule.cores.len() as u32);
         self.schedule.cores.extend(core);
-        self.processes.push(Process { pid, name: name.to_owned(), core: position, rank: None });
+        self.processes.push(Process { core: position, ..Process::new(pid, name) });
     }
 }

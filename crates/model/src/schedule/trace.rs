@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{Schedule, ScheduledCore, Task};
-use crate::{Clock, Interval, Role};
+use crate::{Clock, Interval, Payload, Role, Strings};
 
 /// The name of the process that repeats every core's tasks, one lane per core.
 pub const OVERVIEW: &str = "Top_Machine";
@@ -38,6 +38,16 @@ pub struct Process {
     /// Its rank in a parallel job.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rank: Option<u32>,
+    /// Whether `pid` was made up for the export, and so is no part of what results call it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub made_up: bool,
+}
+
+impl Process {
+    /// One that is no core and has no rank.
+    pub fn new(pid: u32, name: &str) -> Self {
+        Self { pid, name: name.to_owned(), core: None, rank: None, made_up: false }
+    }
 }
 
 /// What a lane is.
@@ -67,6 +77,16 @@ pub struct Lane {
     pub name: String,
     /// What it is.
     pub kind: LaneKind,
+    /// Whether `tid` was made up for the export, and so is no part of what results call it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub made_up: bool,
+}
+
+impl Lane {
+    /// One whose `tid` is its own.
+    pub fn new(process: u32, tid: u32, name: &str, kind: LaneKind) -> Self {
+        Self { process, tid, name: name.to_owned(), kind, made_up: false }
+    }
 }
 
 /// A span, async operation or instant.
@@ -86,6 +106,8 @@ pub struct Entry<'a> {
     pub role: Role,
     /// The number that a launch shares with its device work.
     pub correlation: Option<u64>,
+    /// What it worked on, with the strings that this refers to.
+    pub payload: Option<(&'a Payload, &'a Strings)>,
     /// The task that it is.
     pub task: Option<&'a Task>,
 }
@@ -101,6 +123,7 @@ impl<'a> Entry<'a> {
             hint: "",
             role: Role::Work,
             correlation: None,
+            payload: None,
             task: None,
         }
     }
@@ -135,6 +158,11 @@ pub type Entries<'a> = Box<dyn Iterator<Item = Entry<'a>> + 'a>;
 pub trait SpanStore {
     /// Those of the lane at this position.
     fn spans(&self, lane: usize) -> Entries<'_>;
+
+    /// What the source called `task`, where that says more than its label.
+    fn task_name(&self, _task: &Task) -> Option<&str> {
+        None
+    }
 }
 
 /// Everything that a timeline format can hold.
@@ -143,6 +171,8 @@ pub struct Trace<'a> {
     pub clock: Clock,
     /// The time since 1970 of timestamp 0, in nanoseconds.
     pub origin: Option<i64>,
+    /// Each rank and the size of its job, if the source was one job's file per rank.
+    pub ranks: Vec<(u32, Option<u32>)>,
     /// The processes.
     pub processes: Vec<Process>,
     /// The lanes.
@@ -180,7 +210,8 @@ impl Trace<'_> {
     pub fn task_entries<'s>(&'s self, tasks: &'s [u32], role: Role) -> Entries<'s> {
         Box::new(tasks.iter().map(move |&at| {
             let task = &self.schedule.tasks[at as usize];
-            Entry { role, task: Some(task), ..Entry::new(&task.label, task.interval()) }
+            let name = self.store.task_name(task).unwrap_or(&task.label);
+            Entry { role, task: Some(task), ..Entry::new(name, task.interval()) }
         }))
     }
 }

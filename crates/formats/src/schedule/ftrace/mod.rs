@@ -77,7 +77,9 @@ pub(super) fn read(source: &mut Source, context: &mut Context) -> Result<Run> {
                 ));
             }
         } else if let Some(header) = text.strip_prefix(HEADER).filter(|_| count == 0) {
-            events.flavour = Flavour::Own(Box::new(Plan::of_header(header.as_bytes())?));
+            // Without flows there is no analysis of ranks to restore, so they stay one run.
+            let plan = Plan { ranks: Vec::new(), ..Plan::of_header(header.as_bytes())? };
+            events.flavour = Flavour::Own(Box::new(plan));
         } else if is_page && (text.contains("</script>") || text.ends_with("\";")) {
             is_inside = false;
         } else if text.starts_with("CPU:") && (text.contains("LOST") || text.contains("DROPPED")) {

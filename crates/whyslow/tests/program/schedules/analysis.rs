@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 use whyslow::record::Save;
 
-use super::{example, pick, table};
-use crate::support::{Folder, codes, rows};
+use super::{example, pick};
+use crate::support::{Folder, codes, columns, kinds, rows};
 
 const CAUSES: [&str; 5] = ["busy", "waiting_on_predecessor", "ready_not_scheduled", "tail", "unused_core"];
 
@@ -39,17 +39,17 @@ fn a_small_schedule_gives_the_figures_worked_out_by_hand() {
     );
     assert_eq!(pick(schedule, &CAUSES), json!([24, 4, 7, 5, 20]));
     assert_eq!(
-        table(&report, "what_if", &["cores", "span", "lower_bound"]),
+        columns(&report, "what_if", &["cores", "span", "lower_bound"]),
         json!([["AIV=1", 24, 24], ["AIV=2", 17, 17]])
     );
-    assert_eq!(table(&report, "replay", &["span", "deadlock", "counter"]), json!([[19, false, 8]]));
+    assert_eq!(columns(&report, "replay", &["span", "deadlock", "counter"]), json!([[19, false, 8]]));
     folder.follow_findings(&report);
 
     let path = folder.json("critical-path .");
     let segments = json!([[1, "running", 0, 10], [3, "dependency_delay", 10, 3], [3, "running", 13, 7]]);
-    assert_eq!(table(&path, "segments", &["task", "kind", "start", "duration"]), segments);
+    assert_eq!(columns(&path, "segments", &["task", "kind", "start", "duration"]), segments);
     assert_eq!(
-        table(&folder.json("schedule . --range 0..15"), "schedule", &["tasks", "span"]),
+        columns(&folder.json("schedule . --range 0..15"), "schedule", &["tasks", "span"]),
         json!([[3, 15]])
     );
     assert!(folder.error("schedule . --cores GPU=2").contains("the types are AIV"));
@@ -61,8 +61,8 @@ fn without_a_graph_gaps_stay_unsplit() {
     let folder = three_cores();
     let report = folder.json("schedule tasks.json");
     assert_eq!(pick(&rows(&report, "schedule")[0], &CAUSES), json!([24, null, null, 5, 20]));
-    assert_eq!(table(&report, "schedule", &["gaps", "floor"]), json!([[11, null]]));
-    assert_eq!(report["findings"][0]["kind"], "no_graph");
+    assert_eq!(columns(&report, "schedule", &["gaps", "floor"]), json!([[11, null]]));
+    assert_eq!(kinds(&report)[0], "no_graph");
     folder.follow_findings(&report);
     assert!(folder.error("critical-path tasks.json").contains("needs the task graph"));
     assert!(folder.error("schedule tasks.json --cores 2").contains("needs the task graph"));
@@ -103,14 +103,14 @@ fn a_calendar_by_itself_shows_its_deadlock() {
     let folder = three_cores();
     folder.write("calendar.json", calendar(1).to_string());
     assert_eq!(
-        table(&folder.json("schedule . --delay 5"), "replay", &["span", "deadlock"]),
+        columns(&folder.json("schedule . --delay 5"), "replay", &["span", "deadlock"]),
         json!([[22, false]])
     );
 
     folder.write("calendar.json", calendar(2).to_string());
     let report = folder.json("schedule calendar.json");
-    assert_eq!(table(&report, "replay", &["span", "deadlock", "tasks_started"]), json!([[null, true, 3]]));
-    assert_eq!(table(&report, "blocked", &["core", "entry", "awaited", "reached"]), json!([[1, 3, 2, 1]]));
+    assert_eq!(columns(&report, "replay", &["span", "deadlock", "tasks_started"]), json!([[null, true, 3]]));
+    assert_eq!(columns(&report, "blocked", &["core", "entry", "awaited", "reached"]), json!([[1, 3, 2, 1]]));
     assert!(folder.error("convert calendar.json --to calendar").contains("deadlocks"));
 }
 
@@ -119,7 +119,7 @@ fn a_cut_task_file_keeps_its_whole_cores() {
     let text = tasks(&[&[(1, 0, 10), (5, 9, 3)], &[(2, 2, 6)]]);
     let report = Folder::with(&[("tasks.json", &text[..text.len() - 20])]).json("schedule tasks.json");
     assert_eq!(codes(&report), ["cut_short", "bad_times"]);
-    assert_eq!(table(&report, "schedule", &["tasks", "cores"]), json!([[1, 1]]));
+    assert_eq!(columns(&report, "schedule", &["tasks", "cores"]), json!([[1, 1]]));
 }
 
 #[test]
@@ -140,10 +140,13 @@ fn a_foreign_chrome_trace_counts_cycles_and_each_task_once() {
     events.push(json!({"ph": "s", "name": "d", "id": 0, "pid": 1000, "tid": 30000, "ts": 29}));
     events.push(json!({"ph": "f", "bp": "e", "name": "d", "id": 0, "pid": 1000, "tid": 40001, "ts": 25}));
     let folder = Folder::with(&[("trace.json", &json!({"traceEvents": events}).to_string())]);
-    assert_eq!(table(&folder.json("top trace.json"), "totals", &["unit", "total"]), json!([["cycles", 35]]));
+    assert_eq!(
+        columns(&folder.json("top trace.json"), "totals", &["unit", "total"]),
+        json!([["cycles", 35]])
+    );
     let report = folder.json("schedule trace.json");
     assert_eq!(
-        table(&report, "faults", &["kind", "task", "other", "amount"]),
+        columns(&report, "faults", &["kind", "task", "other", "amount"]),
         json!([["early_start", 2, 1, 5]])
     );
 }
@@ -156,8 +159,8 @@ fn the_example_names_whatever_limits_it() {
         let folder = Folder::new();
         assert_eq!(example::simulate(dispatch, cores).unwrap().save_all(folder.path("run")).unwrap(), []);
         let report = folder.json("run");
-        assert_eq!((&report["findings"][0]["kind"], codes(&report)), (&json!(limit), vec![]));
-        assert_eq!(table(&report, "schedule.schedule", &["tasks", "cores"]), json!([[36, 2 * cores]]));
+        assert_eq!((kinds(&report)[0], codes(&report)), (limit, vec![]));
+        assert_eq!(columns(&report, "schedule.schedule", &["tasks", "cores"]), json!([[36, 2 * cores]]));
         assert_eq!(rows(&report, "schedule.replay")[0]["deadlock"], false);
         folder.follow_findings(&report);
     }
@@ -166,7 +169,7 @@ fn the_example_names_whatever_limits_it() {
 #[test]
 fn files_that_a_script_wrote_back_give_the_same_figures() {
     let folder = three_cores();
-    let figures = || table(&folder.json("schedule ."), "what_if", &["cores", "span"]);
+    let figures = || columns(&folder.json("schedule ."), "what_if", &["cores", "span"]);
     let (clean, text) = (figures(), String::from_utf8(folder.read("tasks.json")).unwrap());
     let rewritten = text
         .replace(":10}", ":10.0}")
@@ -174,4 +177,12 @@ fn files_that_a_script_wrote_back_give_the_same_figures() {
         .replace("1,\"coreType\":\"AIV", "1,\"coreType\":\" aiv");
     folder.write("tasks.json", rewritten);
     assert_eq!(figures(), clean);
+}
+
+#[test]
+fn a_graph_alone_asks_for_its_tasks() {
+    let folder = Folder::with(&[("topo.json", r#"[{"taskId": 1, "successors": [2]}, {"taskId": 2}]"#)]);
+    for command in ["schedule", "critical-path"] {
+        assert!(folder.error(&format!("{command} topo.json")).contains("name its tasks too"), "{command}");
+    }
 }

@@ -1,7 +1,6 @@
 use serde_json::{Value, json};
 
-use super::table;
-use crate::support::{Folder, rows};
+use crate::support::{Folder, columns, row, rows};
 
 fn rank(rank: u32, base: u64) -> String {
     let span = |name, category, pid, ts, dur| json!({"ph": "X", "name": name, "cat": category, "pid": pid, "tid": 7, "ts": ts, "dur": dur, "args": {"correlation": 1}});
@@ -44,7 +43,7 @@ fn ranks_merge_into_one_aligned_timeline() {
 #[test]
 fn each_format_gives_back_the_self_times() {
     let folder = ranks();
-    let frames = |input: &str| table(&folder.json(&format!("top {input}")), "frames", &["self", "total"]);
+    let frames = |input: &str| columns(&folder.json(&format!("top {input}")), "frames", &["self", "total"]);
     for target in ["chrome", "chrome-raw", "ftrace", "folded", "pprof", "speedscope"] {
         folder.text(&format!("convert job --to {target} -o {target}"));
         assert_eq!(frames(target), frames("job"), "{target}");
@@ -69,7 +68,7 @@ fn spans_that_overlap_partly_move_to_another_thread() {
     let folder = Folder::with(&[("trace.json", &json!(events).to_string())]);
     assert!(folder.run("convert trace.json --to ftrace -o out").stderr.contains("moved to extra threads"));
     let report = folder.json("top out");
-    assert_eq!(table(&report, "frames", &["count", "self"]), json!([[4, 18_000]]));
+    assert_eq!(columns(&report, "frames", &["count", "self"]), json!([[4, 18_000]]));
     assert_eq!(rows(&report, "runs")[0]["locations"], 1);
 }
 
@@ -83,7 +82,10 @@ fn times_that_viewers_cannot_take_are_moved_and_come_back() {
         let text = folder.text(&format!("convert trace.json --to {target}"));
         assert!(text.contains("\"ts\":0,\"dur\":2") || text.contains(" 0.000000000: "), "{text}");
         folder.write("out", text);
-        assert_eq!(table(&folder.json("top out"), "runs", &["start", "end"]), json!([[start, start + 2000]]));
+        assert_eq!(
+            columns(&folder.json("top out"), "runs", &["start", "end"]),
+            json!([[start, start + 2000]])
+        );
     }
 }
 
@@ -100,4 +102,57 @@ fn missing_data_leaves_no_file() {
     assert!(!folder.path("out").exists());
     assert!(folder.error("convert job --to svg").contains("speedscope"));
     assert!(folder.error("convert job --to chrome -o job/0.json").contains("it is an input"));
+}
+
+/// A step in which an operator launches a kernel and a collective, and then waits for them.
+fn training_rank(rank: u32) -> String {
+    let span = |name, category, pid, ts: u32, dur: u32, args: Value| json!({"ph": "X", "name": name, "cat": category, "pid": pid, "tid": 7, "ts": ts, "dur": dur, "args": args});
+    let late = 20 * rank;
+    let exchange = json!({"correlation": 2, "Collective name": "allreduce", "Process Group Name": "0", "Group size": 2, "In msg nelems": 256, "dtype": "Float"});
+    let events = [
+        span("ProfilerStep#3", "user_annotation", 9, 0, 200, json!({})),
+        span("aten::mm", "cpu_op", 9, 10, 20, json!({"Input Dims": [[2, 3], [3, 4]]})),
+        span("cudaLaunchKernel", "cuda_runtime", 9, 12, 2, json!({"correlation": 1})),
+        span("cudaLaunchKernel", "cuda_runtime", 9, 32, 2, json!({"correlation": 2})),
+        span("cudaDeviceSynchronize", "cuda_runtime", 9, 36, 120, json!({"correlation": 3})),
+        span("gemm", "kernel", 0, 40, 30 + late, json!({"correlation": 1})),
+        span("forward", "gpu_user_annotation", 0, 40, 30 + late, json!({})),
+        span("ncclKernel_AllReduce", "kernel", 0, 70 + late, 80 - late, exchange),
+    ];
+    json!({"distributedInfo": {"rank": rank, "world_size": 2}, "traceEvents": events}).to_string()
+}
+
+#[test]
+fn merged_ranks_give_the_same_gpu_figures() {
+    let folder = Folder::with(&[("job/0.json", &training_rank(0)), ("job/1.json", &training_rank(1))]);
+    let original = folder.json("gpu job");
+    for target in ["chrome", "chrome-raw"] {
+        folder.text(&format!("convert job --to {target} -o merged.json"));
+        let merged = folder.json("gpu merged.json");
+        assert_eq!(columns(&merged, "gpu", &["rank", "device"]), json!([[0, "GPU 0"], [1, "GPU 0"]]));
+        assert_eq!(row(&merged, "operators", "name", "aten::mm")["gpu_time"], 80_000);
+        for table in ["gpu", "idle", "operators", "shapes", "collectives", "stragglers", "syncs"] {
+            let [merged, original] = [&merged, &original].map(|report| {
+                let mut rows = rows(report, table).to_vec();
+                rows.iter_mut().for_each(|row| row["run"] = Value::Null);
+                rows
+            });
+            assert!(!original.is_empty(), "{table}");
+            assert_eq!(merged, original, "{target} {table}");
+        }
+    }
+}
+
+#[test]
+fn tasks_keep_their_names() {
+    let hint = "[0-0-1] Executing SeqNo:0 TaskId:1 pSgId:5 Function:, hash:7";
+    let events = json!({"traceEvents": [
+        {"ph": "M", "name": "process_name", "pid": 1000, "args": {"name": "Top_Machine"}},
+        {"ph": "X", "name": "0-0-1 (f)", "pid": 30000, "tid": 1, "ts": 5, "dur": 10, "args": {"event-hint": hint, "color": "f"}},
+    ]});
+    let folder = Folder::with(&[("trace.json", &events.to_string())]);
+    for target in ["chrome", "ftrace"] {
+        folder.text(&format!("convert trace.json --to {target} -o out"));
+        assert_eq!(columns(&folder.json("top out"), "frames", &["name", "self"]), json!([["0-0-1 (f)", 10]]));
+    }
 }

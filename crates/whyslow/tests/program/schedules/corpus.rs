@@ -4,8 +4,8 @@ use std::io::Read;
 use serde_json::{Value, json};
 use whyslow::record::{Clock, Export, Machine, Recorder, Task};
 
-use super::{exported_json, pick, table};
-use crate::support::{Folder, assert_close, row, rows};
+use super::{exported_json, pick};
+use crate::support::{Folder, assert_close, columns, row, rows};
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
@@ -57,14 +57,30 @@ fn check_tasks(corpus: &Folder, input: &str, expected: &Value) {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn loops_and_lines_are_converted_as_part_of_their_function() {
+    let (corpus, folder) = (Folder::corpus("profiles"), Folder::new());
+    for input in ["hpctoolkit-xml/allgather-10ranks", "hpctoolkit-v4/small"] {
+        let first = |report: Value| pick(&rows(&report, "frames")[0], &["name", "self"]);
+        let expected = first(corpus.json(&format!("top {input}")));
+        for target in ["folded", "pprof", "speedscope"] {
+            folder.text(&format!("convert {} --to {target} -o out", corpus.path(input).display()));
+            let found = first(folder.json("top out"));
+            assert_eq!(found[0], expected[0], "{input} {target}");
+            assert_close(&found[1], expected[1].as_f64().unwrap(), 1e-6);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn simulator_runs_give_the_right_answers() {
     let corpus = Folder::corpus("sim-traces");
     for (run, expected) in entries(&corpus.read_json("expected.json")["runs"]) {
         check_tasks(&corpus, run, expected);
         for (delay, replay) in entries(&expected["calendar_replay"]) {
             let report = corpus.json(&format!("schedule {run} --delay {}", &delay["delay_".len()..]));
-            let columns = ["span", "deadlock"];
-            assert_eq!(pick(&rows(&report, "replay")[0], &columns), pick(replay, &columns), "{run}");
+            let names = ["span", "deadlock"];
+            assert_eq!(pick(&rows(&report, "replay")[0], &names), pick(replay, &names), "{run}");
             for (ours, theirs) in rows(&report, "blocked").iter().zip(items(&replay["first_blocked"])) {
                 assert_eq!(
                     pick(ours, &["core", "entry", "awaited"]),
@@ -76,7 +92,10 @@ fn simulator_runs_give_the_right_answers() {
             check_tasks(&corpus, &format!("{run}/_simulate.pefetto.trace.json.gz"), expected);
             let text = corpus.json(&format!("schedule {run}/_simulate.smartperf.trace.gz"));
             assert_eq!(rows(&text, "runs")[0]["spans"], expected["ftrace"]["spans"]);
-            assert_eq!(table(&text, "schedule", &["tasks", "cores"])[0], pick(expected, &["tasks", "cores"]));
+            assert_eq!(
+                columns(&text, "schedule", &["tasks", "cores"])[0],
+                pick(expected, &["tasks", "cores"])
+            );
             assert_close(&rows(&text, "schedule")[0]["span"], expected["span"].as_f64().unwrap(), 1e-4);
             let summary = corpus.json(&format!("schedule {run}/merged_swimlane.json.gz"));
             assert_eq!(rows(&summary, "schedule")[0]["cores"], expected["cores"]);

@@ -1,7 +1,6 @@
 use serde_json::json;
 
-use super::table;
-use crate::support::{Folder, codes, rows};
+use crate::support::{Folder, codes, columns, rows};
 
 const CAPTURE: &str = "\
  <idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=my app next_pid=7 next_prio=120
@@ -22,15 +21,15 @@ const CAPTURE: &str = "\
 fn threads_are_running_runnable_or_sleeping() {
     let folder = Folder::with(&[("trace", CAPTURE)]);
     let report = folder.json("schedule trace");
-    let columns = ["name", "running", "runnable", "sleeping", "blocked"];
+    let names = ["name", "running", "runnable", "sleeping", "blocked"];
     let expected = json!([["my app", 20000, 20000, 0, 0], ["io", 20000, 11000, 5000, 5000]]);
-    assert_eq!(table(&report, "threads", &columns), expected);
+    assert_eq!(columns(&report, "threads", &names), expected);
     assert_eq!(codes(&report), ["unclosed_b", "stray_e"]);
     folder.follow_findings(&folder.json("trace"));
 
     let top = folder.json("top trace");
-    assert_eq!(table(&top, "frames", &["name", "total"]), json!([["draw", 30000]]));
-    assert_eq!(table(&top, "async", &["name", "total"]), json!([["fetch", 8000]]));
+    assert_eq!(columns(&top, "frames", &["name", "total"]), json!([["draw", 30000]]));
+    assert_eq!(columns(&top, "async", &["name", "total"]), json!([["fetch", 8000]]));
 }
 
 #[test]
@@ -49,7 +48,7 @@ fn a_systrace_page_gives_what_its_text_does() {
     let folder = Folder::with(&[("text", CAPTURE), ("new.html", &new), ("old.html", &old)]);
     let [text, new, old] = ["text", "new.html", "old.html"].map(|file| {
         let report = folder.json(&format!("schedule {file}"));
-        (table(&report, "threads", &["tid", "running", "runnable"]), codes(&report).join(" "))
+        (columns(&report, "threads", &["tid", "running", "runnable"]), codes(&report).join(" "))
     });
     assert_eq!((&new, &old), (&text, &text));
 }
@@ -63,7 +62,7 @@ fn threads_that_share_an_id_pair_by_process() {
         .collect();
     let report = Folder::with(&[("trace", &text)]).json("top trace");
     assert_eq!(
-        table(&report, "frames", &["name", "self"]),
+        columns(&report, "frames", &["name", "self"]),
         json!([["b", 5_000_000_000_u64], ["a", 2_000_000_000]])
     );
 }

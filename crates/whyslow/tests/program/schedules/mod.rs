@@ -30,9 +30,3 @@ fn exported_json(recorder: &Recorder, export: Export) -> Value {
 fn pick(row: &Value, columns: &[&str]) -> Value {
     columns.iter().map(|&column| row[column].clone()).collect()
 }
-
-/// The values of `columns` in each row of a report's table.
-#[track_caller]
-fn table(report: &Value, name: &str, columns: &[&str]) -> Value {
-    crate::support::rows(report, name).iter().map(|row| pick(row, columns)).collect()
-}

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use whyslow::record::{Cache, Clock, Export, Label, Lane, Machine, MachineId, Queue, Recorder, Save, Task};
 
-use super::{EXPORTS, exported, exported_json, table};
-use crate::support::{Folder, codes, rows};
+use super::{EXPORTS, exported, exported_json};
+use crate::support::{Folder, codes, columns, rows};
 
 /// A recorder that takes random calls, some of them misuse.
 struct Rig {
@@ -208,7 +208,7 @@ fn what_is_written_is_read_back() {
             schedule["tables"]["runs"].take();
             reports.push((
                 schedule["tables"].take(),
-                table(&folder.json("top trace"), "frames", &["name", "self"]),
+                columns(&folder.json("top trace"), "frames", &["name", "self"]),
             ));
         }
         assert!(reports.iter().all(|report| *report == reports[0]), "seed {seed}");

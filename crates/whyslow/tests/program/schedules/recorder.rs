@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 use whyslow::record::{Clock, Export, Label, Machine, MachineId, Recorder, Save, Task};
 
-use super::{EXPORTS, exported, exported_json, pick, table};
-use crate::support::{Folder, rows};
+use super::{EXPORTS, exported, exported_json, pick};
+use crate::support::{Folder, columns, rows};
 
 fn one_core() -> (Recorder, MachineId) {
     let mut recorder = Recorder::new(Clock::Hertz(1_800_000_000));
@@ -10,15 +10,15 @@ fn one_core() -> (Recorder, MachineId) {
     (recorder, core)
 }
 
-/// The fields `columns` of the Chrome events that pass `keep`.
-fn events(recorder: &Recorder, keep: impl Fn(&Value) -> bool, columns: &[&str]) -> Value {
+/// The fields `fields` of the Chrome events that pass `keep`.
+fn events(recorder: &Recorder, keep: impl Fn(&Value) -> bool, fields: &[&str]) -> Value {
     let trace = exported_json(recorder, Export::Chrome);
     trace["traceEvents"]
         .as_array()
         .unwrap()
         .iter()
         .filter(|event| keep(event))
-        .map(|event| pick(event, columns))
+        .map(|event| pick(event, fields))
         .collect()
 }
 
@@ -112,7 +112,7 @@ fn counters_have_a_sample_for_each_window_with_events() {
         recorder.save(export, folder.path("trace")).unwrap();
         let report = folder.json("schedule trace");
         assert_eq!(pick(&rows(&report, "queues")[0], &["name", "peak", "mean"]), json!(["q", 3, 820 / 410]));
-        assert_eq!(table(&report, "caches", &["machine", "hit_rate"]), json!([["AIV_1", 0.75]]));
+        assert_eq!(columns(&report, "caches", &["machine", "hit_rate"]), json!([["AIV_1", 0.75]]));
         folder.follow_findings(&folder.json("trace"));
     }
 
@@ -179,7 +179,7 @@ fn no_name_forges_an_ftrace_line() {
     assert_eq!((lines.len(), begins.len()), (10, 2), "{text}");
     assert!(begins.iter().all(|line| line.matches('|').count() == 2));
     let report = Folder::with(&[("trace", &text)]).json("top trace");
-    assert_eq!(table(&report, "frames", &["name", "count", "self"]), json!([[forged, 2, 4]]));
+    assert_eq!(columns(&report, "frames", &["name", "count", "self"]), json!([[forged, 2, 4]]));
 }
 
 #[test]
