@@ -5,11 +5,15 @@ use std::str::FromStr;
 
 use whyslow_model::{Clock, Error, Interval, Result, Run};
 
+const UNITS: [(&str, i64); 5] =
+    [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000)];
+
 /// A stretch of time, parsed from `START..END`.
 ///
 /// Each end is an offset from the file's first span, with a unit (`ns`, `us`, `ms`, `s`) or without
 /// one for nanoseconds or cycles. `@` before an end makes it a timestamp of the file instead. Either
-/// end may be left out: `10ms..25ms`, `1.5s..`, `@1700000000000..@1700000500000`.
+/// end may be left out: `10ms..25ms`, `1.5s..`, `@1700000000000..@1700000500000`. A unit that is
+/// written once, as in `10..25ms`, holds for both offsets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TimeRange {
     text: String,
@@ -33,6 +37,10 @@ impl FromStr for TimeRange {
         };
         let halves = ["..", ":", ",", "-"].iter().find_map(|separator| text.split_once(separator));
         let (start, end) = halves.ok_or_else(invalid)?;
+        let is_bare = start.trim().parse::<f64>().is_ok() && !end.contains('@');
+        let unit = end.trim().trim_start_matches(|each: char| !each.is_alphabetic());
+        let has_unit = UNITS.iter().any(|(name, _)| unit.eq_ignore_ascii_case(name));
+        let start = &[start, if is_bare && has_unit { unit } else { "" }].concat();
         let parse = |half: &str| match half.trim() {
             "" => Ok(None),
             half => End::parse(&half.to_lowercase()).map(Some).ok_or_else(invalid),
@@ -69,8 +77,6 @@ impl TimeRange {
 
 impl End {
     fn parse(text: &str) -> Option<Self> {
-        const UNITS: [(&str, i64); 5] =
-            [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000)];
         let (is_timestamp, text) = text.strip_prefix('@').map_or((false, text), |rest| (true, rest));
         let with_unit = UNITS.iter().find_map(|&(unit, scale)| Some((text.strip_suffix(unit)?, scale)));
         let (number, scale) = with_unit.unwrap_or((text.trim_end_matches("cycles"), 1));

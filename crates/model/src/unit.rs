@@ -41,6 +41,9 @@ impl Unit {
         match self {
             Self::Nanoseconds => scaled(value, 1000.0, &["ns", "µs", "ms", "s"]),
             Self::Bytes => scaled(value, 1024.0, &["B", "KiB", "MiB", "GiB", "TiB"]),
+            Self::Other(name) if &**name == "B/s" => {
+                scaled(value, 1000.0, &["B/s", "kB/s", "MB/s", "GB/s", "TB/s"])
+            }
             Self::Count => number(value),
             Self::Ratio => percent(value),
             Self::Percent => percent(value / 100.0),

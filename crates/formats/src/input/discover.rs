@@ -1,9 +1,9 @@
 //! The files and claimed folders that an input stands for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
-use whyslow_model::{Diagnostic, Error, Result};
+use whyslow_model::{Diagnostic, Error, OrderedSet, Result};
 
 use super::{Item, Origin, Source};
 use crate::registry::{Format, Reader, formats, recognise};
@@ -69,9 +69,40 @@ pub fn is_read_within(file: &Path, folder: &Path) -> bool {
             .take_while(|above| above.starts_with(&folder))
             .any(|above| claimant(above, None).is_some())
     };
-    let is_recognised =
-        || Source::open(file, &Default::default()).is_ok_and(|source| recognise(source.head()).is_some());
-    file.starts_with(&folder) && (is_claimed() || is_recognised())
+    file.starts_with(&folder) && (is_claimed() || is_recognised(file))
+}
+
+impl Item {
+    /// Those of `named`, which are entries of `folder`, that only spell out the database in that
+    /// folder, as `db/*` and `db/*.db` do.
+    pub fn parts_of_database<'a>(folder: &Path, named: &[&'a Path]) -> Vec<&'a Path> {
+        let Some(format) = claimant(folder, None) else { return Vec::new() };
+        let is_part = |path: &Path| claimant(path, Some(format)).is_some();
+        if !named.iter().any(|path| path.is_file() && is_part(path)) {
+            return Vec::new();
+        }
+        let names: OrderedSet<_> = named.iter().filter_map(|path| path.file_name()).collect();
+        let unnamed: Vec<PathBuf> = (folder.read_dir().into_iter().flatten().flatten())
+            .map(|entry| entry.file_name())
+            .filter(|name| !name.as_encoded_bytes().starts_with(b".") && !names.contains(name.as_os_str()))
+            .map(|name| folder.join(name))
+            .collect();
+        let mut parts = named.to_vec();
+        if unnamed.is_empty() {
+            parts.retain(|path| is_part(path) || !(path.is_file() && is_recognised(path)));
+        } else {
+            parts.retain(|path| is_part(path));
+            // Two files may well be a before and an after that lie side by side.
+            if parts.len() <= 2 || unnamed.iter().any(|path| is_part(path)) {
+                parts.clear();
+            }
+        }
+        parts
+    }
+}
+
+fn is_recognised(file: &Path) -> bool {
+    Source::open(file, &Default::default()).is_ok_and(|source| recognise(source.head()).is_some())
 }
 
 fn claimant(path: &Path, forced: Option<&'static Format>) -> Option<&'static Format> {

@@ -3,6 +3,9 @@
 //! Pairing is in file order, not time order: clang gives every header the id 0 and writes each pair
 //! together, innermost first. An end that is written before its begin, as happens when they come
 //! from different threads' buffers, is paired at the finish.
+//!
+//! A plain `id` is global, yet processes reuse each other's. So it is paired within its process first,
+//! and what is left over is paired across processes.
 
 use whyslow_model::{Map, Span, StrId};
 
@@ -19,23 +22,25 @@ pub(super) struct AsyncOp {
     pub lane: usize,
     pub span: Span,
     name: StrId,
+    may_cross: bool,
 }
 
 #[derive(Default)]
 pub(super) struct AsyncOps {
     open: Map<Key, Vec<AsyncOp>>,
-    early_ends: Vec<(i64, Key, StrId)>,
+    early_ends: Vec<(i64, Key, StrId, bool)>,
     paired: Vec<AsyncOp>,
 }
 
 impl AsyncOps {
-    pub fn begin(&mut self, key: Key, name: StrId, lane: usize, span: Span) {
-        self.open.entry(key).or_default().push(AsyncOp { lane, span, name });
+    /// `may_cross` says that the operation can end in another process.
+    pub fn begin(&mut self, key: Key, name: StrId, lane: usize, span: Span, may_cross: bool) {
+        self.open.entry(key).or_default().push(AsyncOp { lane, span, name, may_cross });
     }
 
-    pub fn end(&mut self, key: Key, name: StrId, time: i64) {
+    pub fn end(&mut self, key: Key, name: StrId, time: i64, may_cross: bool) {
         if !self.close(key, name, time) {
-            self.early_ends.push((time, key, name));
+            self.early_ends.push((time, key, name, may_cross));
         }
     }
 
@@ -43,7 +48,19 @@ impl AsyncOps {
     pub fn finish(mut self) -> (Vec<AsyncOp>, u64) {
         let mut ends = std::mem::take(&mut self.early_ends);
         ends.sort_by_key(|&(time, ..)| time);
-        ends.retain(|&(time, key, name)| !self.close(key, name, time));
+        ends.retain(|&(time, key, name, _)| !self.close(key, name, time));
+        if !ends.is_empty() {
+            let widened = |(category, id): Key, may_cross: bool| {
+                (category, EventId { pid: id.pid.filter(|_| !may_cross), ..id })
+            };
+            let mut left: Vec<_> =
+                self.open.drain().flat_map(|(key, ops)| ops.into_iter().map(move |op| (key, op))).collect();
+            left.sort_by_key(|(key, op)| (op.span.start, *key));
+            for (key, op) in left {
+                self.open.entry(widened(key, op.may_cross)).or_default().push(op);
+            }
+            ends.retain(|&(time, key, name, may_cross)| !self.close(widened(key, may_cross), name, time));
+        }
         let unpaired = ends.len() + self.open.values().map(Vec::len).sum::<usize>();
         (self.paired, unpaired as u64)
     }

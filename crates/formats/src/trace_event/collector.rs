@@ -145,11 +145,12 @@ impl Collector {
             b'M' => self.add_metadata(written.name, args, lane),
             b'b' | b'S' | b'e' | b'F' => {
                 let key = (written.category, self.event_id(event, chunk, lane, true));
+                let may_cross = !event.rare.id_is_object;
                 if matches!(event.phase, b'b' | b'S') {
                     let span = Span { start: time, end: time, frame, tag: self.tag(event, chunk, None) };
-                    self.async_ops.begin(key, written.name, lane, span);
+                    self.async_ops.begin(key, written.name, lane, span, may_cross);
                 } else {
-                    self.async_ops.end(key, written.name, time);
+                    self.async_ops.end(key, written.name, time, may_cross);
                 }
             }
             b's' | b't' | b'f' => {
@@ -308,6 +309,10 @@ impl Collector {
 
     #[cold]
     fn share_lane(&mut self, [pid, tid, _]: [&[u8]; 3], byte: u64) -> Result<u32> {
+        // A trace that has been through a data frame writes some ids as `7.0`.
+        let [pid, tid] = [pid, tid].map(|id| {
+            id.strip_suffix(b".0").filter(|whole| whole.iter().all(u8::is_ascii_digit)).unwrap_or(id)
+        });
         let lane = Lane { pid: self.intern(pid, byte)?, tid: self.intern(tid, byte)? };
         let entry = self.lanes.entry(lane);
         let index = entry.index();

@@ -33,6 +33,8 @@ enum Shape {
 pub(super) struct Envelope {
     shape: Shape,
     members: Vec<(&'static str, Vec<u8>)>,
+    /// Where the text before the events stops being JSON.
+    fault: Option<u64>,
 }
 
 impl Envelope {
@@ -43,8 +45,21 @@ impl Envelope {
         loop {
             let wanted = bytes.len().max(start + FIRST_READ_BYTES);
             let ended = source.append(&mut bytes, wanted)? < wanted;
-            let mut envelope = Self { shape: Shape::Array, members: Vec::new() };
-            return match envelope.find_events(&bytes, start) {
+            let mut envelope = Self { shape: Shape::Array, members: Vec::new(), fault: None };
+            let mut found = envelope.find_events(&bytes, start);
+            let fault = match found {
+                Err(Stop::Invalid(at)) => Some(at),
+                Err(Stop::Incomplete) if ended => Some(start),
+                _ => None,
+            };
+            if let Some((fault, events)) = fault.and_then(|at| Some((at, events_by_name(source.head())?))) {
+                if bytes.len() < events {
+                    continue;
+                }
+                (envelope.shape, envelope.fault) = (Shape::Object, Some(fault as u64));
+                found = Ok(Some(events));
+            }
+            return match found {
                 Ok(Some(at)) => Ok((envelope, Text { offset: at as u64, bytes: bytes.split_off(at) })),
                 Ok(None) => Err(Error::malformed("the JSON object has no traceEvents array")),
                 Err(Stop::Invalid(at)) => {
@@ -65,6 +80,9 @@ impl Envelope {
 
     /// Reads what follows the events.
     pub fn close(&mut self, ending: Ending, trouble: &mut Trouble) -> Result<()> {
+        if let Some(byte) = self.fault {
+            trouble.at(Cause::Damaged, byte);
+        }
         match ending {
             Ending::Open(_) if self.shape == Shape::Lines => {}
             Ending::Open(byte) | Ending::InEvent(byte) => trouble.at(Cause::CutShort, byte),
@@ -134,4 +152,14 @@ impl Envelope {
             self.members.push((name, value.to_vec()));
         }
     }
+}
+
+/// The position after `"traceEvents": [`, for a file whose earlier members cannot be walked.
+fn events_by_name(head: &[u8]) -> Option<usize> {
+    const KEY: &[u8] = b"\"traceEvents\"";
+    let after = |at: usize, byte: u8| {
+        let at = json::skip_space(head, at);
+        (head.get(at) == Some(&byte)).then_some(at + 1)
+    };
+    memchr::memmem::find_iter(head, KEY).find_map(|at| after(after(at + KEY.len(), b':')?, b'['))
 }

@@ -1,6 +1,6 @@
 //! Which files make one run, and what each run is called.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use whyslow_analysis::Subject;
 use whyslow_model::{Diagnostic, Job, Map, OrderedMap, OrderedSet};
@@ -25,21 +25,23 @@ enum Key {
     },
 }
 
-/// The runs, in order of their first files.
+/// The runs, in order of their first files. `may_join` lets files that were named one by one make a run.
 pub(super) fn group<S>(
     inputs: &Inputs,
     files: Vec<File<S>>,
+    may_join: bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<(Subject, Vec<File<S>>)> {
     let mut per_input = vec![0; inputs.inputs.len()];
     let mut groups: OrderedMap<Key, Vec<File<S>>> = OrderedMap::default();
     for (position, file) in files.into_iter().enumerate() {
         per_input[file.input] += 1;
-        groups.entry(key(&inputs.inputs[file.input], &file, position)).or_default().push(file);
+        groups.entry(key(&inputs.inputs[file.input], &file, position, may_join)).or_default().push(file);
     }
 
     let mut runs = Vec::new();
     for mut files in groups.into_values() {
+        drop_repeated_paths(&mut files, diagnostics);
         files.sort_by_key(|file| file.info.rank());
         if matches!(files[0].info.job, Some(Job::Piece(_))) {
             runs.push(files);
@@ -53,6 +55,27 @@ pub(super) fn group<S>(
         runs.iter().map(|files| subject(inputs, files, per_input[files[0].input])).collect();
     make_labels_unique(&mut subjects);
     subjects.into_iter().zip(runs).collect()
+}
+
+/// Leaves out a file that is named, or linked to, a second time, which would count its part of a job twice.
+fn drop_repeated_paths<S>(files: &mut Vec<File<S>>, diagnostics: &mut Vec<Diagnostic>) {
+    if files.len() < 2 {
+        return;
+    }
+    let mut first_names: Map<PathBuf, (usize, String)> = Map::default();
+    let mut repeats = OrderedSet::default();
+    files.retain(|file| {
+        let name = (file.input, file.info.file.clone());
+        let path = Path::new(&name.1).canonicalize().unwrap_or_else(|_| PathBuf::from(&name.1));
+        let is_first = *first_names.entry(path).or_insert_with(|| name.clone()) == name;
+        if !is_first {
+            repeats.insert(name.1);
+        }
+        is_first
+    });
+    let note =
+        |file| Diagnostic::note("duplicate_file", "given more than once, and counted once").in_file(file);
+    diagnostics.extend(repeats.into_iter().map(note));
 }
 
 /// Files that all claim one rank are separate runs, such as a before and an after, unless they hold
@@ -88,8 +111,9 @@ fn without_copies<S>(mut files: Vec<File<S>>, diagnostics: &mut Vec<Diagnostic>)
     files
 }
 
-fn key<S>(input: &Input, file: &File<S>, position: usize) -> Key {
-    // The ranks that one file holds are a whole job. Files named one by one, as by a shell's wildcard, may join. Two folders never do.
+fn key<S>(input: &Input, file: &File<S>, position: usize, may_join: bool) -> Key {
+    // The ranks that one file holds are a whole job. Files named one by one, as by a shell's wildcard,
+    // may join. Two folders never do.
     let in_folder = input.argument() != file.info.file;
     let (kind, size, folder) = match file.info.job {
         None if file.info.window.is_none() => return Key::Alone(position),
@@ -103,7 +127,7 @@ fn key<S>(input: &Input, file: &File<S>, position: usize) -> Key {
         kind,
         size,
         folder,
-        input: in_folder.then_some(file.input),
+        input: (in_folder || !may_join).then_some(file.input),
         label: input.label.clone(),
         parameters,
     }

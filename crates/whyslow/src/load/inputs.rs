@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use same_file::Handle;
+use whyslow_formats::Item;
+use whyslow_model::{Map, OrderedMap, OrderedSet};
 
 /// A file, a folder or standard input, with an optional label.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,6 +107,27 @@ impl Inputs {
     /// Paths or [`Input`]s, read with the default settings.
     pub fn new(inputs: impl IntoIterator<Item = impl Into<Input>>) -> Self {
         Self { inputs: inputs.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// These inputs, with a database's folder in place of its files, each of which would read all of it.
+    pub(super) fn with_whole_databases(&self) -> Self {
+        let mut by_folder: OrderedMap<&Path, Vec<&Path>> = OrderedMap::default();
+        for path in self.inputs.iter().filter(|input| input.label.is_none()).filter_map(Input::path) {
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            by_folder.entry(folder.unwrap_or(Path::new("."))).or_default().push(path);
+        }
+        let mut databases: Map<&Path, &Path> = Map::default();
+        for (&folder, named) in by_folder.iter().filter(|(_, named)| named.len() > 1) {
+            databases.extend(Item::parts_of_database(folder, named).into_iter().map(|part| (part, folder)));
+        }
+        let mut seen = OrderedSet::default();
+        let inputs = self.inputs.iter().filter_map(|input| {
+            match input.path().filter(|_| input.label.is_none()).and_then(|path| databases.get(path)) {
+                Some(&folder) => seen.insert(folder).then(|| Input::new(folder)),
+                None => Some(input.clone()),
+            }
+        });
+        Self { inputs: inputs.collect(), ..self.clone() }
     }
 
     /// Whether `file` is one of the inputs, or a file of a known format inside one of them.

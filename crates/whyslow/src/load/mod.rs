@@ -22,11 +22,14 @@ impl Inputs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool
             .map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {error}")))?;
+        // Each input of a comparison is one side, so none of them join.
+        let may_join = command != "compare";
+        let inputs = &if may_join { self.with_whole_databases() } else { self.clone() };
         pool.install(|| {
             let mut report = Report::default();
             report.command = command;
-            let files = reading::read(self, analysis, threads, &mut report.diagnostics)?;
-            let runs = grouping::group(self, files, &mut report.diagnostics);
+            let files = reading::read(inputs, analysis, threads, &mut report.diagnostics)?;
+            let runs = grouping::group(inputs, files, may_join, &mut report.diagnostics);
             let runs_table = overview::describe(&runs, &mut report);
 
             let summarised = runs.into_iter().filter_map(|(subject, files)| {

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::{small_trace, span};
+use super::{small_trace, span, with};
 use crate::support::{Folder, Outcome, codes, columns, row, rows};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -105,4 +105,86 @@ fn runs_get_distinct_labels_and_parameters_from_their_paths() {
     let expected =
         json!([["n=4/t.json", {"n": 4}], ["n=8/t.json", {"n": 8}], ["x", {"n": 8}], ["x#2", {"n": 8}]]);
     assert_eq!(columns(&report, "runs", &["run", "parameters"]), expected);
+}
+
+fn compilation(duration: u64) -> String {
+    json!({"beginningOfTime": 1, "traceEvents": [span("Frontend", 1, 0, duration)]}).to_string()
+}
+
+#[test]
+fn a_file_named_twice_counts_once_in_its_job() {
+    let folder = Folder::with(&[("a.json", &compilation(10)), ("b.json", &compilation(30))]);
+    let report = folder.json("top a.json b.json ./a.json");
+    assert_eq!(columns(&report, "frames", &["count", "self"]), json!([[2, 40_000]]));
+    assert_eq!(codes(&report), ["duplicate_file"]);
+}
+
+#[test]
+fn the_sides_of_a_comparison_never_join() {
+    let folder = Folder::with(&[
+        ("a.json", &compilation(10)),
+        ("b.json", &compilation(30)),
+        ("r0.json", &rank(0, 2)),
+        ("r1.json", &rank(1, 2)),
+    ]);
+    let report = folder.json("compare a.json b.json");
+    let change = row(&report, "changes", "name", "Frontend");
+    assert_eq!([&change["base"], &change["new"]], [10_000, 30_000]);
+    for sides in ["a.json a.json", "r0.json r1.json"] {
+        assert_eq!(rows(&folder.json(&format!("compare {sides}")), "runs").len(), 2);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_database_named_file_by_file_is_read_once() {
+    let folder = Folder::corpus("profiles");
+    for database in ["hpctoolkit-v4/small", "hpctoolkit-xml/cpi-4ranks", "otf2/ping-pong"] {
+        let entries = folder.path(database).read_dir().unwrap();
+        let files: Vec<_> =
+            entries.map(|entry| format!("{database}/{}", entry.unwrap().file_name().display())).collect();
+        assert_eq!(folder.json(&format!("top {}", files.join(" "))), folder.json(&format!("top {database}")));
+    }
+}
+
+#[test]
+fn damage_before_the_events_loses_none_of_them() {
+    let events = json!([span("f", 1, 0, 10), span("f", 1, 20, 5)]);
+    for header in [r#""traceName":"a "b" c","#, r#""a":1,,"#, r#""a":[{"name":"GPU,"#] {
+        let padding = " ".repeat(10_000);
+        let folder = Folder::with(&[("t.json", &format!(r#"{{{header}{padding}"traceEvents": {events}}}"#))]);
+        let report = folder.json("top t.json");
+        assert_eq!(columns(&report, "frames", &["count", "self"]), json!([[2, 15_000]]), "{header}");
+        assert_eq!(codes(&report), ["damaged"]);
+    }
+}
+
+#[test]
+fn a_thread_is_the_same_with_a_point_in_its_id() {
+    let events = json!([span("outer", 1, 0, 10), with(span("inner", 1, 2, 3), json!({"tid": 1.0}))]);
+    let report = Folder::with(&[("t.json", &events.to_string())]).json("top t.json");
+    assert_eq!(row(&report, "frames", "name", "outer")["self"], 7_000);
+}
+
+#[test]
+fn an_async_operation_may_end_in_another_process_unless_its_id_is_local() {
+    let event = |phase: &str, name: &str, pid: u32, time: u32| {
+        let id = if name == "local" { json!({"id2": {"local": 1}}) } else { json!({"id": 1}) };
+        with(json!({"ph": phase, "name": name, "cat": "c", "pid": pid, "ts": time}), id)
+    };
+    let events = json!([
+        event("b", "request", 1, 0),
+        event("b", "local", 1, 0),
+        event("e", "local", 2, 5),
+        event("e", "request", 2, 7),
+    ]);
+    let report = Folder::with(&[("t.json", &events.to_string())]).json("top t.json");
+    assert_eq!(columns(&report, "async", &["name", "total"]), json!([["request", 7_000]]));
+    assert_eq!(report["diagnostics"][0]["count"], 2);
+}
+
+#[test]
+fn a_unit_written_once_holds_for_both_ends_of_a_range() {
+    let folder = Folder::with(&[("t.json", &small_trace())]);
+    assert_eq!(rows(&folder.json("top t.json --range 30..50us"), "totals")[0]["total"], 20_000);
 }

@@ -98,3 +98,8 @@ fn formats_lists_what_from_takes() {
     row(&folder.json("formats"), "formats", "name", "trace-event");
     assert!(folder.error("t.json --from nope").contains("trace-event"));
 }
+
+#[test]
+fn text_scales_bytes_per_second() {
+    assert_eq!(whyslow::Unit::Other("B/s".into()).show(475_235_000.0), "475.2 MB/s");
+}
