@@ -1,12 +1,14 @@
 //! Work, overhead, idleness and imbalance as metrics of a call tree.
 
-use whyslow_model::{CallTree, Error, Interval, Metric, Result, Run, Value};
+use whyslow_model::{CallTree, Error, Interval, Metric, OrderedMap, Result, Run, Value};
 
 use super::contexts::Contexts;
+use super::pieces::{Kept, Piece};
 use super::ranks::Ranks;
-use super::rules::Rules;
+use super::rules::{Rules, is_mpi_call};
 use super::shifting::Shift;
 use super::{needs_ranks, time_metric};
+use crate::Selection;
 
 const NAMES: [&str; 4] = ["work", "overhead", "idleness", "imbalance"];
 
@@ -44,4 +46,36 @@ pub(crate) fn derived_tree<'a>(
         Metric::new(name, time.unit),
         CallTree { paths: tree.paths, values: values.into(), counts: None },
     )))
+}
+
+/// What `summarise` makes of `run`, unless the metric is imbalance and the other ranks are in other files.
+pub(crate) fn summarise_or_keep<S>(
+    run: &Run,
+    selection: &Selection,
+    summarise: impl FnOnce() -> Result<Option<S>>,
+) -> Result<Option<Kept<S>>> {
+    let is_imbalance = |name: &str| name.eq_ignore_ascii_case("imbalance");
+    let is_derived = selection.metric.as_deref().is_some_and(is_imbalance)
+        && !run.metrics.iter().any(|metric| is_imbalance(&metric.name));
+    if is_derived && run.info.job.is_some() && !run.tree_metrics().is_empty() {
+        let piece = Piece::new(run, time_metric(run)?, selection.interval(run)?, false)?;
+        return Ok(Some(Kept::Pieces(vec![piece])));
+    }
+    Ok(summarise()?.map(|summary| Kept::Whole(Box::new(summary))))
+}
+
+/// The functions that have most of their self value in MPI calls or below them.
+pub(crate) fn mostly_in_mpi(run: &Run, tree: &CallTree<'_>) -> Vec<String> {
+    if !run.frames.iter().any(|frame| is_mpi_call(run, frame)) {
+        return Vec::new();
+    }
+    let contexts = Contexts::new(run, tree);
+    let (calls, functions) = (contexts.outermost(is_mpi_call), contexts.functions());
+    let mut own = vec![0.0; functions.len()];
+    contexts.values.iter().for_each(|value| own[value.path.index()] += value.amount);
+    let mut leads: OrderedMap<&str, f64> = OrderedMap::default();
+    for ((own, call), function) in own.into_iter().zip(calls).zip(functions) {
+        *leads.entry(contexts.label(function)).or_default() += if call.is_some() { own } else { -own };
+    }
+    leads.into_iter().filter(|&(_, lead)| lead > 0.0).map(|(name, _)| name.to_owned()).collect()
 }

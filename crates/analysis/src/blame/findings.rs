@@ -171,7 +171,7 @@ impl Writer<'_> {
 
     fn straggler(
         &self,
-        Straggler { rank, kind, call, times, waited, running, worst }: &Straggler,
+        Straggler { rank, kind, call, times, waited, running, worst, first }: &Straggler,
     ) -> Finding {
         let how = match kind {
             Kind::Collective if *times == 1 => "the last to enter once".to_owned(),
@@ -192,9 +192,7 @@ impl Writer<'_> {
         );
         let finding = self.finding("late_arrival", message, *waited, self.account.compared);
         let finding = if let Some(site) = running { at_site(finding, site) } else { finding };
-        let next = self
-            .subject
-            .next("tree", &["--range", &TimeRange::argument(*worst, self.outcome.lateness.first)]);
+        let next = self.subject.next("tree", &["--range", &TimeRange::argument(*worst, *first)]);
         finding.at_location(&rank.name).during(*worst).next(next)
     }
 

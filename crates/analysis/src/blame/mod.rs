@@ -21,10 +21,13 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use whyslow_model::{Diagnostic, Error, Interval, Metric, MetricId, Report, Result, Run, Unit, Wants};
+use whyslow_model::{Diagnostic, Error, Metric, MetricId, Report, Result, Run, Unit, Wants};
 
-pub(crate) use self::derived::derived_tree;
+use self::arrivals::Window;
+pub(crate) use self::derived::{derived_tree, mostly_in_mpi, summarise_or_keep};
 use self::outcome::Outcome;
+pub(crate) use self::pieces::Kept;
+use self::pieces::Piece;
 pub use self::rules::OverheadRule;
 use self::rules::Rules;
 pub use self::scaling::ScalingKind;
@@ -66,14 +69,7 @@ pub struct Blame {
 
 /// What [`Blame`] keeps of a file.
 #[derive(Debug)]
-pub struct BlameSummary(Kept);
-
-#[derive(Debug)]
-enum Kept {
-    Whole(Box<Outcome>),
-    /// The profile of one of a run's files, which can only be judged beside the others.
-    Piece(Box<Run>),
-}
+pub struct BlameSummary(Kept<Outcome>);
 
 /// What this adds to `explain`.
 pub(crate) fn sections(selection: &Selection) -> Result<Vec<Section>> {
@@ -102,26 +98,13 @@ impl Blame {
         }
     }
 
-    fn outcome(
-        &self,
-        run: &Run,
-        metric: (Option<MetricId>, Metric),
-        range: Option<Interval>,
-    ) -> Result<Outcome> {
-        Outcome::new(run, metric, range, &self.rules, self.options.scaling.is_some())
-    }
-
     fn whole(&self, run: Summarised<BlameSummary>) -> Result<(Subject, Outcome)> {
-        let mut pieces = Vec::new();
-        for part in run.parts {
-            match part.summary.0 {
-                Kept::Whole(outcome) => return Ok((run.subject, *outcome)),
-                Kept::Piece(piece) => pieces.push(*piece),
-            }
-        }
-        let joined = pieces::join(&pieces)?;
-        let metric = (Some(MetricId::default()), joined.metrics[0].clone());
-        Ok((run.subject, self.outcome(&joined, metric, None)?))
+        let (subject, kept) = run.merged(|whole, more| whole.0.merge(more.0, |_, _| {}));
+        let outcome = kept.0.finish(|Piece { run, windows }| {
+            let metric = (Some(MetricId::default()), run.metrics[0].clone());
+            Outcome::new(run, metric, None, windows, &self.rules, self.options.scaling.is_some())
+        });
+        Ok((subject, outcome?))
     }
 }
 
@@ -135,10 +118,15 @@ impl Analysis for Blame {
     fn summarise(&self, run: &Run) -> Result<Option<BlameSummary>> {
         let Some(metric) = self.metric(run)? else { return Ok(None) };
         let range = self.options.selection.interval(run)?;
-        Ok(Some(BlameSummary(match run.info.job {
-            Some(_) => Kept::Piece(Box::new(pieces::reduce(run, metric, range)?)),
-            None => Kept::Whole(Box::new(self.outcome(run, metric, range)?)),
-        })))
+        let of_spans = metric.0.is_none();
+        let kept = if run.info.job.is_some() {
+            Kept::Pieces(vec![Piece::new(run, metric, range, of_spans)?])
+        } else {
+            let windows = vec![Window::new(run, range); if of_spans { run.timeline.tracks.len() } else { 0 }];
+            let keeps_costs = self.options.scaling.is_some();
+            Kept::Whole(Box::new(Outcome::new(run, metric, range, &windows, &self.rules, keeps_costs)?))
+        };
+        Ok(Some(BlameSummary(kept)))
     }
 
     fn report(&self, runs: Vec<Summarised<BlameSummary>>, report: &mut Report) -> Result<()> {

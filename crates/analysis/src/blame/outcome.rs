@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whyslow_model::{Diagnostic, Interval, Metric, MetricId, OrderedMap, PathId, Result, Run, percent};
 
-use super::arrivals::Lateness;
+use super::arrivals::{Lateness, Window};
 use super::cause::{Cause, Computation};
 use super::contexts::{Contexts, Site};
 use super::efficiency::Efficiency;
@@ -77,10 +77,12 @@ struct Judge<'a> {
 }
 
 impl Outcome {
+    /// `windows` has one for each track of `run`, or none if its spans are not what is measured.
     pub fn new(
         run: &Run,
         (id, metric): (Option<MetricId>, Metric),
         range: Option<Interval>,
+        windows: &[Window],
         rules: &Rules,
         keeps_costs: bool,
     ) -> Result<Self> {
@@ -109,11 +111,7 @@ impl Outcome {
             threshold: shift.threshold,
             efficiency: Efficiency::new(&contexts, &ranks, &communicating).filter(|_| statistics.is_none()),
             threads: ThreadIdleness::new(&contexts, &communicating),
-            lateness: if id.is_none() {
-                Lateness::new(&contexts, &ranks, range)
-            } else {
-                Lateness::default()
-            },
+            lateness: Lateness::new(&contexts, &ranks, windows),
             costs: keeps_costs.then(|| Costs::new(&contexts)),
             accounts,
             limits,

@@ -1,33 +1,82 @@
-//! A run that wrote a file per rank, made into one profile.
+//! A run that wrote a file per rank, made into one.
 
 use whyslow_model::{
-    CallTree, Error, Frame, Interval, Location, LocationId, Metric, MetricId, PathId, Result, Run, Value,
+    CallTree, Error, Frame, Interval, Location, LocationId, Metric, MetricId, PathId, Result, Run, Span,
+    TagId, Track, Value,
 };
 
-/// The call tree of one metric of `run`, as a run that holds nothing else.
-pub(super) fn reduce(
-    run: &Run,
-    (id, metric): (Option<MetricId>, Metric),
-    range: Option<Interval>,
-) -> Result<Run> {
-    let mut reduced = Run { metrics: vec![metric], ..Run::default() };
-    append(&mut reduced, run, &run.call_tree(id, range)?);
-    Ok(reduced)
+use super::arrivals::Window;
+use super::rules::is_mpi_call;
+
+/// What an analysis keeps of a file.
+#[derive(Debug)]
+pub(crate) enum Kept<S> {
+    Whole(Box<S>),
+    /// Files of a run that can only be judged side by side.
+    Pieces(Vec<Piece>),
 }
 
-/// The sum of runs from [`reduce`], of which there is at least one.
-pub(super) fn join(pieces: &[Run]) -> Result<Run> {
-    let mut joined = Run { metrics: pieces[0].metrics.clone(), ..Run::default() };
-    for piece in pieces {
-        if piece.metrics[0].unit != joined.metrics[0].unit {
-            return Err(Error::missing_data("the files of this run measure time in different units"));
+/// The call tree of one metric, as the first metric of a run that holds little else.
+#[derive(Debug)]
+pub(crate) struct Piece {
+    pub run: Run,
+    /// One for each of its tracks.
+    pub(super) windows: Vec<Window>,
+}
+
+impl<S> Kept<S> {
+    pub fn merge(&mut self, other: Self, merge: impl FnOnce(&mut S, S)) {
+        match (self, other) {
+            (Self::Whole(whole), Self::Whole(more)) => merge(whole, *more),
+            (Self::Pieces(pieces), Self::Pieces(more)) => pieces.extend(more),
+            // The files of a run are of one kind.
+            _ => {}
         }
-        append(&mut joined, piece, &piece.call_tree(Some(MetricId::default()), None)?);
     }
-    Ok(joined)
+
+    /// The summary, which `summarise` makes of the joined pieces if there is none yet.
+    pub fn finish(self, summarise: impl FnOnce(&Piece) -> Result<S>) -> Result<S> {
+        match self {
+            Self::Whole(summary) => Ok(*summary),
+            Self::Pieces(pieces) => summarise(&Piece::join(pieces)?),
+        }
+    }
 }
 
-fn append(whole: &mut Run, run: &Run, tree: &CallTree) {
+impl Piece {
+    /// With `keeps_spans`, it also holds the tracks that call MPI, which tell who came last.
+    pub(super) fn new(
+        run: &Run,
+        (id, metric): (Option<MetricId>, Metric),
+        range: Option<Interval>,
+        keeps_spans: bool,
+    ) -> Result<Self> {
+        let is_mpi: Vec<bool> = run.frames.iter().map(|frame| is_mpi_call(run, frame)).collect();
+        let calls_mpi = |track: &&Track| track.spans.iter().any(|span| is_mpi[span.frame.index()]);
+        let tracks: Vec<_> = run.timeline.tracks.iter().filter(|_| keeps_spans).filter(calls_mpi).collect();
+        let mut reduced = Run { metrics: vec![metric], ..Run::default() };
+        reduced.info.clock = run.info.clock;
+        append(&mut reduced, run, &run.call_tree(id, range)?, &tracks);
+        Ok(Self { run: reduced, windows: vec![Window::new(run, range); tracks.len()] })
+    }
+
+    /// The sum of `pieces`, of which there is at least one.
+    fn join(pieces: Vec<Self>) -> Result<Self> {
+        let mut pieces = pieces.into_iter();
+        let mut joined = pieces.next().expect("a run has a file");
+        for Self { run, windows } in pieces {
+            if run.metrics[0].unit != joined.run.metrics[0].unit {
+                return Err(Error::missing_data("the files of this run measure time in different units"));
+            }
+            let tracks: Vec<_> = run.timeline.tracks.iter().collect();
+            append(&mut joined.run, &run, &run.call_tree(Some(MetricId::default()), None)?, &tracks);
+            joined.windows.extend(windows);
+        }
+        Ok(joined)
+    }
+}
+
+fn append(whole: &mut Run, run: &Run, tree: &CallTree, tracks: &[&Track]) {
     let mut copy = |frame: &Frame| {
         let [name, label, category, module, file] =
             [frame.name, frame.label, frame.category, frame.module, frame.file]
@@ -49,4 +98,9 @@ fn append(whole: &mut Run, run: &Run, tree: &CallTree) {
         amount: value.amount,
     }));
     whole.metrics[0].counted_by = None;
+    let copy_span = |span: &Span| Span { frame: frames[span.frame.index()], tag: TagId::NONE, ..*span };
+    whole.timeline.tracks.extend(tracks.iter().map(|track| Track {
+        location: LocationId::new(first + track.location.index()),
+        spans: track.spans.iter().map(copy_span).collect(),
+    }));
 }

@@ -1,8 +1,9 @@
 //! The ranks of a run, and the one thread that speaks for each.
 
-use whyslow_model::{LocationId, LocationKind, OrderedMap, PathId};
+use whyslow_model::{LocationId, LocationKind, OrderedMap, PathId, Span};
 
 use super::contexts::Contexts;
+use super::rules::is_mpi_call;
 
 /// A rank, as results name it.
 #[derive(Clone, Debug)]
@@ -30,12 +31,19 @@ impl Ranks {
             in_mpi[value.location.index()] += value.amount;
         }
         let is_numbered = locations.iter().any(|location| location.rank.is_some());
+        let mut calls_mpi: Vec<bool> = in_mpi.iter().map(|&amount| amount > 0.0).collect();
+        // Within a range, the late rank may not have reached its call yet.
+        for track in contexts.run.timeline.tracks.iter().filter(|_| !is_numbered) {
+            let is_call = |span: &Span| is_mpi_call(contexts.run, &contexts.run.frames[span.frame]);
+            let calls = &mut calls_mpi[track.location.index()];
+            *calls = *calls || track.spans.iter().any(is_call);
+        }
         let mut threads: OrderedMap<(Option<u32>, &str), Vec<usize>> = OrderedMap::default();
         for (index, location) in locations.iter().enumerate() {
             let key = match location.rank {
                 _ if location.kind == LocationKind::Stream => continue,
                 Some(number) => (Some(number), ""),
-                None if is_numbered || in_mpi[index] <= 0.0 => continue,
+                None if is_numbered || !calls_mpi[index] => continue,
                 None => (None, if location.group.is_empty() { &*location.name } else { &*location.group }),
             };
             threads.entry(key).or_default().push(index);

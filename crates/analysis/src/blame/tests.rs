@@ -44,7 +44,7 @@ fn random_run(random: &mut fastrand::Rng) -> Run {
 
 fn outcome(run: &Run, published: bool) -> Outcome {
     let rules = Rules::new(&BlameOptions { published, ..BlameOptions::default() }).unwrap();
-    Outcome::new(run, (Some(TIME()), run.metrics[0].clone()), None, &rules, false).unwrap()
+    Outcome::new(run, (Some(TIME()), run.metrics[0].clone()), None, &[], &rules, false).unwrap()
 }
 
 fn inclusive(run: &Run, values: &[Value]) -> Vec<f64> {

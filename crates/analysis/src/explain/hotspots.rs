@@ -1,7 +1,10 @@
 //! The frames that take the most time, on any trace or profile.
 
-use whyslow_model::{Finding, Interval, LocationKind, Report, Result, Role, Run, Unit, counted, percent};
+use whyslow_model::{
+    Finding, Interval, LocationKind, OrderedSet, Report, Result, Role, Run, Unit, counted, percent,
+};
 
+use crate::blame::mostly_in_mpi;
 use crate::names::{pattern_for, short_name};
 use crate::selection::Filter;
 use crate::top::{
@@ -29,6 +32,8 @@ pub(super) struct Summary {
     /// The stack samples that a trace carries beside its spans.
     samples: Option<Breakdown>,
     operations: Flat,
+    /// The functions that run mostly below MPI calls.
+    in_mpi: OrderedSet<String>,
     /// With a device, host time is only at stake while the device waits for it.
     has_device: bool,
 }
@@ -44,17 +49,23 @@ impl Hotspots {
         rows
     }
 
-    /// A finding for each of the largest rows. Waits and headers get findings of their own. `next` gives a row's command.
-    fn hotspots(&self, breakdown: &Breakdown, most: usize, next: impl Fn(&str) -> String) -> Vec<Finding> {
+    /// A finding for each of the largest rows. Waits, headers and the names that are `covered` get findings of
+    /// their own. `next` gives a row's command.
+    fn hotspots(
+        &self,
+        breakdown: &Breakdown,
+        most: usize,
+        covered: impl Fn(&str) -> bool,
+        next: impl Fn(&str) -> String,
+    ) -> Vec<Finding> {
         let (flat, whole, unit) = (&breakdown.flat, breakdown.whole, &breakdown.flat.metric.unit);
         let working = self
             .ranked(flat)
             .into_iter()
             .filter(|(_, row)| !matches!(row.role, Role::Wait | Role::Include) && row.own > 0.0);
-        let large = working
-            .take(most)
-            .enumerate()
-            .filter(|(place, (_, row))| *place == 0 || row.own >= HOTSPOT_SHARE * whole);
+        let working = working.enumerate().filter(|(_, (name, _))| !covered(name));
+        let large =
+            working.take(most).filter(|(place, (_, row))| *place == 0 || row.own >= HOTSPOT_SHARE * whole);
         let mut advised = Vec::new();
         let mut finding = |(name, row): (&str, Totals)| {
             let mut message = describe(breakdown, name, row);
@@ -118,25 +129,31 @@ impl Hotspots {
         if let Some(activities) = &summary.activities {
             let instances =
                 |name: &str| subject.next("top", &["--filter", &format!("^{}( |$)", regex::escape(name))]);
-            findings.extend(self.hotspots(activities, MOST_HOTSPOTS, instances));
+            findings.extend(self.hotspots(activities, MOST_HOTSPOTS, |_| false, instances));
         } else if !summary.has_device {
             let callers = |name: &str| self.callers(subject, name, self.selection.metric.as_deref());
             // The causes of waiting get the room on the screen; the table below lists the other hotspots.
             let explains_idle_threads = has(&["serial_code", "thread_imbalance"]);
-            let is_crowded = explains_idle_threads && has(&["mpi_time"]);
+            let explains_mpi = has(&["mpi_time"]);
+            let is_crowded = explains_idle_threads && explains_mpi;
+            // A lock or a loop in the MPI library is how a rank waits, and no code to mend.
+            let is_mpi =
+                |name: &str| summary.in_mpi.contains(name) || Role::in_parallel_program(name) == Role::Comm;
             findings.extend(self.hotspots(
                 &summary.frames,
                 if is_crowded { 1 } else { MOST_HOTSPOTS },
+                |name| explains_mpi && is_mpi(name),
                 callers,
             ));
             findings.extend(self.waiting(&summary.frames.flat, subject).filter(|_| !explains_idle_threads));
         }
         if let Some(samples) = &summary.samples {
-            findings.extend(
-                self.hotspots(samples, 2, |name| {
-                    self.callers(subject, name, Some(&samples.flat.metric.name))
-                }),
-            );
+            findings.extend(self.hotspots(
+                samples,
+                2,
+                |_| false,
+                |name| self.callers(subject, name, Some(&samples.flat.metric.name)),
+            ));
         }
         findings.extend(self.slowest_operation(&summary.operations, subject));
         findings.extend(labels(subject));
@@ -236,6 +253,7 @@ impl Analysis for Hotspots {
                 .then(|| by_metric((None, measured.metric.clone()), &Group::Category))
                 .transpose()?,
             samples: sampled.map(|metric| by_metric(metric, &Group::Name)).transpose()?,
+            in_mpi: measured.tree.iter().flat_map(|tree| mostly_in_mpi(run, tree)).collect(),
             frames: add_up(measured, &Group::Name)?,
             operations: Flat::of_async(run, range.unwrap_or(Interval::ALL)),
             has_device: of_spans
@@ -263,6 +281,7 @@ impl Summary {
         Breakdown::merge_optional(&mut self.activities, other.activities);
         Breakdown::merge_optional(&mut self.samples, other.samples);
         self.operations.merge(other.operations);
+        self.in_mpi.extend(other.in_mpi);
         self.has_device |= other.has_device;
     }
 }

@@ -21,6 +21,7 @@ pub(crate) use spread::{Parts, SPREAD_COLUMNS, Spread, Spreads};
 pub(crate) use stacks::StackFilter;
 pub use stacks::Stacks;
 
+use crate::blame::{Kept, summarise_or_keep};
 use crate::selection::Filter;
 use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Summarised};
@@ -64,7 +65,10 @@ pub struct Top {
 
 /// What [`Top`] keeps of a file.
 #[derive(Debug)]
-pub struct TopSummary {
+pub struct TopSummary(Kept<Sums>);
+
+#[derive(Debug)]
+struct Sums {
     /// Absent in a trace that has async operations only.
     frames: Option<Breakdown>,
     operations: Flat,
@@ -76,6 +80,24 @@ impl Top {
     pub fn new(options: &TopOptions) -> Result<Self> {
         let (filter, stacks) = (options.selection.name_filter()?, StackFilter::new(&options.stacks)?);
         Ok(Self { options: options.clone(), filter, stacks })
+    }
+
+    fn sums(&self, run: &Run, selection: &Selection) -> Result<Option<Sums>> {
+        let range = selection.interval(run)?;
+        let query = Query { by: &self.options.by, range, repeat_recursion: self.options.raw };
+        let shown = Measured::select(run, selection)?;
+        let mut other_metrics = OrderedMap::default();
+        for (id, Metric { name, unit, .. }) in run.tree_metrics() {
+            if shown.as_ref().is_some_and(|shown| (&shown.metric.name, &shown.metric.unit) != (&name, &unit))
+                && let Ok(tree) = run.call_tree(id, range)
+            {
+                other_metrics.insert((name, unit), tree.values.iter().map(|value| value.amount).sum());
+            }
+        }
+        let frames = shown.map(|shown| Breakdown::new(run, shown, query, &self.stacks)).transpose()?;
+        let operations = Flat::of_async(run, range.unwrap_or(Interval::ALL));
+        let has_data = frames.is_some() || !run.timeline.async_spans.is_empty();
+        Ok(has_data.then_some(Sums { frames, operations, other_metrics }))
     }
 }
 
@@ -89,21 +111,8 @@ impl Analysis for Top {
     }
 
     fn summarise(&self, run: &Run) -> Result<Option<TopSummary>> {
-        let range = self.options.selection.interval(run)?;
-        let query = Query { by: &self.options.by, range, repeat_recursion: self.options.raw };
-        let shown = Measured::select(run, &self.options.selection)?;
-        let mut other_metrics = OrderedMap::default();
-        for (id, Metric { name, unit, .. }) in run.tree_metrics() {
-            if shown.as_ref().is_some_and(|shown| (&shown.metric.name, &shown.metric.unit) != (&name, &unit))
-                && let Ok(tree) = run.call_tree(id, range)
-            {
-                other_metrics.insert((name, unit), tree.values.iter().map(|value| value.amount).sum());
-            }
-        }
-        let frames = shown.map(|shown| Breakdown::new(run, shown, query, &self.stacks)).transpose()?;
-        let operations = Flat::of_async(run, range.unwrap_or(Interval::ALL));
-        let has_data = frames.is_some() || !run.timeline.async_spans.is_empty();
-        Ok(has_data.then_some(TopSummary { frames, operations, other_metrics }))
+        let selection = &self.options.selection;
+        Ok(summarise_or_keep(run, selection, || self.sums(run, selection))?.map(TopSummary))
     }
 
     fn report(&self, runs: Vec<Summarised<TopSummary>>, report: &mut Report) -> Result<()> {
@@ -122,7 +131,10 @@ impl Analysis for Top {
         let mut operations = table_of_runs("async", runs.len(), &["total", "count", "name"]);
 
         for run in runs {
-            let (subject, summary) = run.merged(TopSummary::merge);
+            let (subject, kept) = run.merged(|whole, more| whole.0.merge(more.0, Sums::merge));
+            let whole_run = Selection { range: None, ..selection.clone() };
+            let summary =
+                kept.0.finish(|joined| self.sums(&joined.run, &whole_run)?.ok_or_else(no_call_tree))?;
             let label = subject.info.label.as_str();
             let mut add_total = |name: &str, unit: &Unit, total| {
                 totals.push([label.into(), name.into(), unit.name().into(), Cell::amount(total, unit)]);
@@ -156,7 +168,7 @@ impl Analysis for Top {
     }
 }
 
-impl TopSummary {
+impl Sums {
     fn merge(&mut self, other: Self) {
         Breakdown::merge_optional(&mut self.frames, other.frames);
         self.operations.merge(other.operations);

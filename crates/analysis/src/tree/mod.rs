@@ -9,6 +9,7 @@ use whyslow_model::{Cell, Diagnostic, FrameKind, Map, Report, Result, Run, StrId
 
 pub(crate) use named::NamedTree;
 
+use crate::blame::{Kept, summarise_or_keep};
 use crate::selection::Filter;
 use crate::subject::table_of_runs;
 use crate::top::{
@@ -48,7 +49,10 @@ pub struct Tree {
 
 /// What [`Tree`] keeps of a file.
 #[derive(Debug)]
-pub struct TreeSummary {
+pub struct TreeSummary(Kept<Sums>);
+
+#[derive(Debug)]
+struct Sums {
     tree: NamedTree,
     parts: Parts,
     /// Of each node's total.
@@ -57,7 +61,7 @@ pub struct TreeSummary {
     whole: f64,
 }
 
-impl TreeSummary {
+impl Sums {
     fn merge(&mut self, other: Self) {
         let (first_part, nodes) = (self.parts.append(other.parts), self.tree.absorb(other.tree));
         self.spreads.resize(self.tree.len(), Spread::default());
@@ -74,17 +78,9 @@ impl Tree {
         let (filter, stacks) = (options.selection.name_filter()?, StackFilter::new(&options.stacks)?);
         Ok(Self { options: options.clone(), filter, stacks })
     }
-}
 
-impl Analysis for Tree {
-    type Summary = TreeSummary;
-
-    fn wants(&self) -> Wants {
-        Wants { raw: self.options.raw, ..self.options.selection.wants() }
-    }
-
-    fn summarise(&self, run: &Run) -> Result<Option<TreeSummary>> {
-        let TreeOptions { selection, lines, bottom_up, .. } = &self.options;
+    fn sums(&self, run: &Run, selection: &Selection) -> Result<Option<Sums>> {
+        let TreeOptions { lines, bottom_up, .. } = &self.options;
         let Some(mut measured) = Measured::select(run, selection)? else { return Ok(None) };
         let (range, metric) = (selection.interval(run)?, measured.metric.clone());
         let parts = match &measured.tree {
@@ -117,7 +113,20 @@ impl Analysis for Tree {
             },
         );
         let whole = unfiltered.unwrap_or_else(|| calls.values.iter().map(|value| value.amount).sum());
-        Ok(Some(TreeSummary { tree, parts, spreads: spreads.finish(), whole }))
+        Ok(Some(Sums { tree, parts, spreads: spreads.finish(), whole }))
+    }
+}
+
+impl Analysis for Tree {
+    type Summary = TreeSummary;
+
+    fn wants(&self) -> Wants {
+        Wants { raw: self.options.raw, ..self.options.selection.wants() }
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<TreeSummary>> {
+        let selection = &self.options.selection;
+        Ok(summarise_or_keep(run, selection, || self.sums(run, selection))?.map(TreeSummary))
     }
 
     fn report(&self, runs: Vec<Summarised<TreeSummary>>, report: &mut Report) -> Result<()> {
@@ -130,7 +139,10 @@ impl Analysis for Tree {
         let mut paths = table_of_runs("paths", runs.len(), &columns);
         let (mut is_deeper, mut is_counted, mut spread_over) = (false, false, Vec::new());
         for run in runs {
-            let (subject, TreeSummary { tree, parts, spreads, whole }) = run.merged(TreeSummary::merge);
+            let (subject, kept) = run.merged(|whole, more| whole.0.merge(more.0, Sums::merge));
+            let whole_run = Selection { range: None, ..selection.clone() };
+            let Sums { tree, parts, spreads, whole } =
+                kept.0.finish(|joined| self.sums(&joined.run, &whole_run)?.ok_or_else(no_call_tree))?;
             let listing =
                 view::list(&tree, *bottom_up, &self.filter, selection.top, depth.unwrap_or(DEFAULT_DEPTH));
             let (kept, unit) = ((0..tree.len()).map(|node| tree.node(node).own).sum(), &tree.metric.unit);

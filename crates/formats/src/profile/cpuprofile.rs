@@ -1,9 +1,9 @@
 //! V8's `.cpuprofile`, as Node and Chrome write it.
 
 use serde::Deserialize;
-use whyslow_model::{Diagnostic, Error, Location, Result, Run, limits};
+use whyslow_model::{Diagnostic, Error, Location, Result, Run, Status, limits};
 
-use super::BAD_SAMPLE;
+use super::{BAD_SAMPLE, cut_json};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Format, Reader};
@@ -43,9 +43,19 @@ fn recognises(head: &[u8]) -> bool {
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let bytes = source.read_all()?;
-    let unwrapped = |error| json::parse(&bytes).map(|answer: Answer| answer.profile).map_err(|_| error);
-    let file: File = json::parse(&bytes).or_else(unwrapped)?;
     let mut run = Run::default();
+    let mut file: File = cut_json::parse(&bytes, &mut run, context).or_else(|error| {
+        cut_json::parse(&bytes, &mut run, context).map(|answer: Answer| answer.profile).map_err(|_| error)
+    })?;
+    let is_cut = run.info.status == Status::CutShort;
+    if is_cut && file.time_deltas.is_empty() {
+        // The nodes' own counts remain. They share the duration only if no node is lost.
+        file.end_time = file.end_time.filter(|_| !file.samples.is_empty());
+        file.samples.clear();
+    } else if !file.time_deltas.is_empty() && file.time_deltas.len() != file.samples.len() {
+        // The last sample that is left did not last until the end.
+        file.end_time = None;
+    }
     let location = run.add_location(Location { name: "main thread".to_owned(), ..Location::default() });
 
     let dropped = match file.samples.len() {
@@ -63,6 +73,7 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     };
     let cause = "their node is missing, or lies on a cycle that the root does not lead to";
     match (run.profile.metrics().next(), dropped) {
+        (None, _) if is_cut => return Err(Error::malformed("it is cut short before its first sample")),
         (None, 0) => return Err(Error::missing_data("it holds no samples; profile for longer")),
         (None, _) => return Err(Error::malformed(format!("no samples can be placed: {cause}"))),
         _ => context

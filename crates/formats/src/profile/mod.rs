@@ -3,6 +3,7 @@
 mod callgrind;
 mod cpuprofile;
 mod cubex;
+mod cut_json;
 mod folded;
 mod hpctoolkit_xml;
 mod inclusive;

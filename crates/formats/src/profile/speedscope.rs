@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use whyslow_model::{
     Diagnostic, Error, Frame, FrameId, Location, LocationId, Metric, MetricId, PathId, Result, Run, Sample,
-    Span, TagId, Track, TrackBuilder, Unit, Value, limits,
+    Span, Status, TagId, Track, TrackBuilder, Unit, Value, limits,
 };
 
 use super::sums::Sums;
-use super::{BAD_SAMPLE, units};
+use super::{BAD_SAMPLE, cut_json, units};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Format, Reader};
@@ -79,8 +79,13 @@ fn recognises(head: &[u8]) -> bool {
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
-    let file: File = json::parse(&source.read_all()?)?;
     let mut run = Run::default();
+    let mut file: File = cut_json::parse(&source.read_all()?, &mut run, context)?;
+    let is_cut = run.info.status == Status::CutShort;
+    if let Some(last) = file.profiles.last_mut().filter(|_| is_cut) {
+        // What is open at the cut did not last until the end.
+        last.end_value = last.start_value;
+    }
     let frames = file.shared.frames.iter().map(|frame| {
         let named = Frame::named(run.strings.intern(&frame.name));
         let file = run.strings.intern(frame.file.as_deref().unwrap_or_default());
@@ -103,7 +108,10 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
         }
     }
     if run.tree_metrics().is_empty() {
-        return Err(Error::missing_data("it holds no samples or events that can be read"));
+        return Err(match is_cut {
+            true => Error::malformed("it is cut short before its first weighed sample or event"),
+            false => Error::missing_data("it holds no samples or events that can be read"),
+        });
     }
     Ok(vec![run])
 }

@@ -6,7 +6,7 @@ mod waits;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use whyslow_model::{Diagnostic, FrameId, Interval, OrderedMap, SpanRef};
+use whyslow_model::{Diagnostic, FrameId, Interval, OrderedMap, Run, SpanRef};
 
 use self::clocks::Clocks;
 pub(super) use self::waits::Kind;
@@ -18,12 +18,25 @@ use super::rules::call_name;
 const PROBES: i64 = 8;
 const MOST_PROBED: usize = 1000;
 
+/// The part of a file that is asked about.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    range: Interval,
+    /// The start of the file's first span, from which `--range` counts.
+    first: i64,
+}
+
+impl Window {
+    pub fn new(run: &Run, range: Option<Interval>) -> Self {
+        let first = run.timeline.tracks.iter().map(|track| track.spans[0].start).min();
+        Self { range: range.unwrap_or(Interval::ALL), first: first.unwrap_or(0) }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Lateness {
     /// Largest first.
     pub stragglers: Vec<Straggler>,
-    /// The start of the trace's first span.
-    pub first: i64,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -42,6 +55,8 @@ pub(super) struct Straggler {
     pub running: Option<Site>,
     /// Its costliest delay, by its own clock.
     pub worst: Interval,
+    /// The start of the first span in the file that holds this delay.
+    pub first: i64,
 }
 
 /// The waits for one late call.
@@ -53,9 +68,10 @@ struct Delay {
 }
 
 impl Lateness {
-    pub fn new(contexts: &Contexts, ranks: &Ranks, range: Option<Interval>) -> Self {
+    /// `windows` has one for each track. Without any, nobody is late.
+    pub fn new(contexts: &Contexts, ranks: &Ranks, windows: &[Window]) -> Self {
         let (run, mut lateness) = (contexts.run, Self::default());
-        if ranks.all.len() < 2 {
+        if ranks.all.len() < 2 || windows.is_empty() {
             return lateness;
         }
         let clocks = Clocks::new(run, ranks);
@@ -70,7 +86,8 @@ impl Lateness {
         for wait in waits::find(run, ranks, &clocks, &mut lateness.diagnostics) {
             let span = run.timeline.span(wait.waiter);
             let waited = Interval { start: span.start, end: span.start + wait.length };
-            let amount = waited.within(range.unwrap_or(Interval::ALL)).map_or(0, Interval::duration);
+            let amount =
+                waited.within(windows[wait.waiter.track as usize].range).map_or(0, Interval::duration);
             if let Some(rank) = clocks.rank(wait.late).filter(|_| amount > 0) {
                 let key = (rank, wait.kind, call_name(run.label(span.frame)));
                 let delay = delays.entry(key).or_default().entry(wait.late).or_default();
@@ -84,14 +101,13 @@ impl Lateness {
             let mut delays: Vec<(SpanRef, Delay)> = delays.into_iter().collect();
             delays.sort_by_key(|&(late, delay)| (Reverse(delay.sum as u64), late));
             let (times, waited) = (delays.len(), delays.iter().map(|(_, delay)| delay.sum).sum());
-            let worst = activity.before(delays[0]);
+            let (worst, first) = (activity.before(delays[0]), windows[delays[0].0.track as usize].first);
             delays.truncate(MOST_PROBED);
             let running = activity.commonest(delays).map(|frame| contexts.site_of_frame(frame));
             let (rank, call) = (ranks.all[rank].clone(), call.into());
-            lateness.stragglers.push(Straggler { rank, kind, call, times, waited, running, worst });
+            lateness.stragglers.push(Straggler { rank, kind, call, times, waited, running, worst, first });
         }
         lateness.stragglers.sort_by(|left, right| right.waited.total_cmp(&left.waited));
-        lateness.first = run.timeline.tracks.iter().map(|track| track.spans[0].start).min().unwrap_or(0);
         lateness
     }
 }

@@ -8,7 +8,7 @@ use whyslow_model::{Diagnostic, Frame, FrameId, Result, Run, Status};
 
 use self::frames::KnownFrames;
 use self::samples::{Samples, Started};
-use self::syntax::{Header, after_address, source_line};
+use self::syntax::{Header, after_address, source_line, symbol_and_module};
 use super::BAD_LINE;
 use crate::input::{CUT_SHORT, Context, Source};
 use crate::registry::{Format, Reader};
@@ -24,7 +24,6 @@ pub(super) static FORMAT: Format = Format {
 const SNIFFED_LINES: usize = 200;
 
 fn recognises(head: &[u8]) -> bool {
-    let is_frame = |text: &[u8]| after_address(text).is_some_and(has_module);
     let lines: Vec<_> = head_lines(head)
         .filter(|line| !line.starts_with('#') && !line.contains('\r'))
         .take(SNIFFED_LINES)
@@ -32,14 +31,32 @@ fn recognises(head: &[u8]) -> bool {
     let below = lines.iter().skip(1).map(|line| line.as_bytes()).chain([&b""[..]]);
     lines.iter().zip(below).any(|(line, below)| {
         Header::parse(line.as_bytes()).is_some_and(|header| {
-            let is_whole = header.time.is_some() && header.thread.is_some() && !header.event.is_empty();
-            // Logs have lines of the same shape, so one without a frame needs a period or a tracepoint.
+            let is_stamped = header.time.is_some() && header.thread.is_some();
+            // Logs have lines of the same shape, such as `CPU 0 misses: 12 (3%)`, so more must fit.
+            let is_frame = |text| {
+                after_address(text).is_some_and(|frame| is_stamped && has_module(frame) || has_path(frame))
+            };
             is_frame(below)
-                || below.starts_with(b"\t") && after_address(below).is_some()
                 || is_frame(header.rest)
-                || is_whole && (header.period.is_some() || header.event.contains(&b':'))
+                || below.starts_with(b"\t")
+                    && after_address(below).is_some()
+                    && (is_stamped || is_padded(below))
+                || is_stamped
+                    && !header.event.is_empty()
+                    && (header.period.is_some() || header.event.contains(&b':'))
         })
     })
+}
+
+/// Whether the frame's module is a whole path, or a name such as `[kernel.kallsyms]`.
+fn has_path(frame: &[u8]) -> bool {
+    symbol_and_module(&String::from_utf8_lossy(frame)).1.is_some_and(|module| module.starts_with(['/', '[']))
+}
+
+/// Whether the first word of `line` fills the 16 columns that perf gives an address after a tab.
+fn is_padded(line: &[u8]) -> bool {
+    line.get(1..17).is_some_and(|address| address.trim_ascii_start().iter().all(u8::is_ascii_hexdigit))
+        && line.get(17).is_none_or(|&next| next == b' ')
 }
 
 fn has_module(frame: &[u8]) -> bool {

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::cells;
 use super::write_hpctoolkit::{Context, write, write_trace};
-use crate::support::{Folder, codes, row, rows};
+use crate::support::{Folder, codes, columns, row, rows};
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -35,7 +34,7 @@ fn the_folder_or_any_of_its_files_gives_the_blame_with_file_and_line() {
     for input in [".", "db", "db/meta.db", "db/profile.db"] {
         let report = folder.json(&format!("blame {input}"));
         assert_eq!(
-            cells(
+            columns(
                 &report,
                 "blamed",
                 &["metric", "context", "imbalance", "late_rank", "cause", "cause_file", "cause_line"]
@@ -50,7 +49,7 @@ fn the_folder_or_any_of_its_files_gives_the_blame_with_file_and_line() {
 fn as_published_every_time_metric_is_blamed_and_a_loops_function_shares_its_imbalance() {
     let report = database(true).json("blame db --published");
     assert_eq!(
-        cells(&report, "imbalance", &["metric", "context", "exclusive"]),
+        columns(&report, "imbalance", &["metric", "context", "exclusive"]),
         json!([
             ["REALTIME (sec)", "loop grid.c:3", 12 * SECOND],
             ["REALTIME (sec)", "main", 12 * SECOND],
@@ -64,7 +63,7 @@ fn as_published_every_time_metric_is_blamed_and_a_loops_function_shares_its_imba
 fn statistics_alone_give_all_but_the_cause() {
     let report = database(false).json("blame db");
     assert_eq!(
-        cells(&report, "blamed", &["context", "imbalance", "late_rank", "verdict"]),
+        columns(&report, "blamed", &["context", "imbalance", "late_rank", "verdict"]),
         json!([["loop grid.c:3", 12 * SECOND, null, "not examined"]])
     );
     assert_eq!((codes(&report), &rows(&report, "totals")[0]["ranks"]), (vec!["statistics_only"], &json!(3)));
@@ -147,7 +146,7 @@ fn a_path_may_be_100_000_deep() {
     let folder = Folder::new();
     write(&folder, &contexts, true);
     assert_eq!(
-        cells(&folder.json("blame db"), "blamed", &["context", "cause", "late_rank"]),
+        columns(&folder.json("blame db"), "blamed", &["context", "cause", "late_rank"]),
         json!([["descend", ["solve"], 0]])
     );
 }

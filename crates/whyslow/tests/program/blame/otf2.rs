@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::cells;
 use super::write_otf2::{Events, REVERSED, WORLD, chunks, numbers, record, write};
-use crate::support::{Folder, codes, row, rows};
+use crate::support::{Folder, codes, columns, row, rows};
 
 const BROADCAST: u8 = 1;
 const ALLREDUCE: u8 = 11;
@@ -34,7 +33,7 @@ fn taking_turns(event: Vec<u8>, skews: [u64; 3]) -> Folder {
 }
 
 fn stragglers(report: &Value) -> Value {
-    cells(report, "stragglers", &["rank", "call", "arrived_last", "made_others_wait", "running"])
+    columns(report, "stragglers", &["rank", "call", "arrived_last", "made_others_wait", "running"])
 }
 
 fn each_is_late_twice() -> Value {
@@ -82,6 +81,19 @@ fn a_broadcast_waits_for_its_root_and_not_for_the_last() {
 }
 
 #[test]
+fn a_nonblocking_collective_is_waited_for_until_the_last_rank_starts_it() {
+    let completion = record(86, &[&[ALLREDUCE], &numbers(&[WORLD, 0, 8, 8, 5])]);
+    let mut ranks = vec![Events::default(); 3];
+    // Rank 2 is the last to wait, but rank 1 the last to start.
+    for (events, (start, wait)) in ranks.iter_mut().zip([(0, 20), (70, 71), (10, 90)]) {
+        events.call("read", 0, start, vec![]);
+        events.call("MPI_Iallreduce", start, start + 1, record(85, &[&numbers(&[5])]));
+        events.call("solve", start + 1, wait, vec![]).call("MPI_Wait", wait, 95, completion.clone());
+    }
+    assert_eq!(stragglers(&write(&ranks).json("blame run")), json!([[1, "MPI_Wait", 1, 50_000, "read"]]));
+}
+
+#[test]
 fn a_receive_waits_for_its_own_sender() {
     let message =
         |kind, peer, request: &[u64]| record(kind, &[&numbers(&[peer, REVERSED, 7, 64]), &numbers(request)]);
@@ -106,7 +118,7 @@ fn local_ids_and_clock_offsets_are_applied() {
     let offset = |tick: u64, offset| record(6, &[&tick.to_le_bytes(), &numbers(&[offset]), &[0; 8]]);
     let mapping = record(5, &[&[3], &numbers(&[1]), &[1], &numbers(&[0, 2])]);
     folder.write("run/trace/0.def", chunks(&[mapping, offset(0, 0), offset(100, 10)]));
-    assert_eq!(cells(&folder.json("top run"), "frames", &["name", "self"]), json!([["read", 110_000]]));
+    assert_eq!(columns(&folder.json("top run"), "frames", &["name", "self"]), json!([["read", 110_000]]));
 }
 
 #[test]
@@ -121,7 +133,7 @@ fn sampled_stacks_become_spans() {
         .at(45, sample(0, 1));
     let report = write(&[events]).json("top run");
     assert_eq!(
-        cells(&report, "frames", &["name", "self", "count"]),
+        columns(&report, "frames", &["name", "self", "count"]),
         json!([["solve", 30_000, 1], ["main", 15_000, 1]])
     );
 }
@@ -145,7 +157,7 @@ fn damage_is_named_with_its_file_and_the_rest_is_saved() {
     let report = folder.json("blame run");
     let files: Vec<_> = report["diagnostics"].as_array().unwrap().iter().map(|each| &each["file"]).collect();
     assert_eq!(files, ["run/trace/1.evt", "run/trace/2.evt"]);
-    assert_eq!(cells(&report, "runs", &["status", "locations"]), json!([["cut_short", 2]]));
+    assert_eq!(columns(&report, "runs", &["status", "locations"]), json!([["cut_short", 2]]));
 
     folder.write("run/trace.def", &folder.read("run/trace.def")[..150]);
     assert!(folder.error("run").contains("trace.def: the definitions are cut short"));

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{cells, kinds};
-use crate::support::{Folder, assert_close, codes, root, rows};
+use crate::support::{Folder, assert_close, codes, columns, kinds, root, rows};
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -45,11 +44,11 @@ fn waits_are_blamed_on_balanced_code_and_its_late_rank() {
     let folder = folder(UNEVEN);
     let report = folder.json("blame run.json");
     assert_eq!(
-        cells(&report, "waits", &["name", "time"]),
+        columns(&report, "waits", &["name", "time"]),
         json!([["MPI_Barrier", 30 * SECOND], ["MPI_Allreduce", 15 * SECOND]])
     );
     assert_eq!(
-        cells(&report, "blamed", &["context", "imbalance", "cause", "late_rank"]),
+        columns(&report, "blamed", &["context", "imbalance", "cause", "late_rank"]),
         json!([["save", 30 * SECOND, ["write"], 0], ["step", 15 * SECOND, ["pack"], 2]])
     );
     let efficiency = &rows(&report, "efficiency")[0];
@@ -66,7 +65,7 @@ fn waits_are_blamed_on_balanced_code_and_its_late_rank() {
 fn as_published_only_progress_engines_wait_and_the_threshold_has_no_floor() {
     let report = folder(UNEVEN).json("blame run.json --published");
     assert_eq!(
-        cells(&report, "imbalance", &["context", "exclusive", "inclusive"]),
+        columns(&report, "imbalance", &["context", "exclusive", "inclusive"]),
         json!([["main", 30 * SECOND, 42 * SECOND], ["step", 12 * SECOND, 12 * SECOND]])
     );
     let plain = folder(&[("main;MPI_Recv", &[1, 2])]).json("blame run.json --published");
@@ -78,7 +77,7 @@ fn even_communication_has_no_late_rank() {
     let report =
         folder(&[("main;solve", &[5, 5, 5]), ("main;MPI_Alltoall", &[4, 4, 4])]).json("blame run.json");
     assert_eq!(
-        cells(&report, "blamed", &["context", "cause", "late_rank", "verdict"]),
+        columns(&report, "blamed", &["context", "cause", "late_rank", "verdict"]),
         json!([["main", null, null, "no late rank explains this"]])
     );
 }
@@ -92,7 +91,7 @@ fn the_users_patterns_add_overhead_and_waits() {
         ("main;solve", &[6, 0]),
     ]);
     let totals = |flags: &str| {
-        cells(&folder.json(&format!("blame run.json {flags}")), "totals", &["overhead", "idleness"])
+        columns(&folder.json(&format!("blame run.json {flags}")), "totals", &["overhead", "idleness"])
     };
     assert_eq!(totals(""), json!([[4 * SECOND, 0]]));
     assert_eq!(totals("--overhead-pattern ^log$ --wait-pattern ^shmem_"), json!([[6 * SECOND, 6 * SECOND]]));
@@ -111,7 +110,7 @@ fn idle_threads_are_charged_to_serial_code_and_uneven_regions() {
     let folder = Folder::with(&[("run.json", &profile_by("omp.thread.id", threads))]);
     let report = folder.json("blame run.json");
     assert_eq!(
-        cells(&report, "idle_threads", &["kind", "context", "idle"]),
+        columns(&report, "idle_threads", &["kind", "context", "idle"]),
         json!([["serial", "load", 20 * SECOND], ["imbalance", "main._omp_fn.1", 12 * SECOND]])
     );
     assert_eq!(kinds(&report), ["serial_code", "thread_imbalance"]);
@@ -123,7 +122,7 @@ fn scaling_loss_depends_on_the_kind_of_series() {
     let folder = folder(&[("main;solve", &[10, 10, 10, 10]), ("main;MPI_Wait", &[5, 5, 5, 5])]);
     folder.write("small.json", profile_by("mpi.rank", &[("main;solve", &[10, 10])]));
     let losses = |kind| {
-        cells(&folder.json(&format!("blame . --scaling {kind}")), "scaling_loss", &["context", "loss"])
+        columns(&folder.json(&format!("blame . --scaling {kind}")), "scaling_loss", &["context", "loss"])
     };
     assert_eq!(losses("weak"), json!([["MPI_Wait", 1.0 / 3.0]]));
     assert_eq!(losses("strong"), json!([["solve", 1.0 / 3.0], ["MPI_Wait", 1.0 / 3.0]]));
@@ -148,16 +147,30 @@ fn a_profile_that_lacks_time_or_ranks_says_what_to_record() {
 }
 
 #[test]
-fn files_that_are_the_ranks_of_one_job_are_blamed_together() {
-    let folder = Folder::new();
-    for (rank, work) in [(0, 2), (1, 9)] {
-        let span = |name, start, end| json!({"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": start, "dur": end - start});
-        let events = [span("main", 0, 10), span("solve", 0, work), span("MPI_Barrier", work, 10)];
-        let trace = json!({"distributedInfo": {"rank": rank, "world_size": 2}, "traceEvents": events});
-        folder.write(&format!("job/{rank}.json"), trace.to_string());
+fn the_insides_of_mpi_are_no_hotspots_beside_its_blame() {
+    let report = folder(&[
+        ("main;solve", &[2, 8]),
+        ("main;MPI_Barrier", &[3, 1]),
+        ("main;MPI_Barrier;pthread_spin_lock", &[9, 5]),
+    ])
+    .json("run.json");
+    let findings = report["findings"].as_array().unwrap();
+    let hotspots = findings.iter().filter(|finding| finding["kind"] == "hotspot");
+    assert_eq!(hotspots.map(|finding| &finding["amount"]).collect::<Vec<_>>(), [10 * SECOND]);
+}
+
+#[test]
+fn each_published_rule_takes_its_own_functions_and_their_callees() {
+    let text = "app 1 1.0: 1 cpu-clock:\n\t10 steal (/app)\n  lush:parallel-overhead:1\n\t20 main (/app)\n\n\
+                app 1 1.1: 2 cpu-clock:\n\t30 rand (/app)\n\t10 steal (/app)\n  lush:parallel-overhead:1\n\n\
+                app 1 1.2: 4 cpu-clock:\n\t40 read (/lib/libpthread.so)\n\n\
+                app 1 1.3: 8 cpu-clock:\n\t50 solve (/app)\n\t60 start_thread (/lib/libpthread.so)\n\n\
+                app 1 1.4: 16 cpu-clock:\n\t70 sem_wait (/lib/libc.so)\n";
+    let folder = Folder::with(&[("perf.txt", text)]);
+    for (rule, overhead) in [("cilk", 3), ("pthread", 4), ("names", 16)] {
+        let report = folder.json(&format!("blame perf.txt --overhead {rule}"));
+        assert_eq!(columns(&report, "totals", &["work", "overhead"]), json!([[31 - overhead, overhead]]));
     }
-    let report = folder.json("blame job");
-    assert_eq!(cells(&report, "blamed", &["imbalance", "cause", "late_rank"]), json!([[9000, ["solve"], 1]]));
 }
 
 #[test]
@@ -170,7 +183,7 @@ fn explain_has_no_blame_for_a_serial_program() {
 fn the_example_of_the_manual_has_a_late_rank() {
     let report = Folder::at(root()).json("blame examples/blame/heat.json");
     assert_eq!(
-        cells(&report, "blamed", &["context", "cause", "late_rank"])[0],
+        columns(&report, "blamed", &["context", "cause", "late_rank"])[0],
         json!(["step", ["boundary"], 3])
     );
 }

@@ -2,8 +2,18 @@
 
 use crate::support::Folder;
 
-const REGIONS: [&str; 9] =
-    ["main", "solve", "read", "MPI_Allreduce", "MPI_Bcast", "MPI_Send", "MPI_Recv", "MPI_Irecv", "MPI_Wait"];
+const REGIONS: [&str; 10] = [
+    "main",
+    "solve",
+    "read",
+    "MPI_Allreduce",
+    "MPI_Bcast",
+    "MPI_Send",
+    "MPI_Recv",
+    "MPI_Irecv",
+    "MPI_Wait",
+    "MPI_Iallreduce",
+];
 /// Small, so that every file has several.
 const CHUNK_BYTES: usize = 128;
 pub const WORLD: u64 = 0;

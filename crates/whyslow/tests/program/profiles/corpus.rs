@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::sum;
-use crate::support::{Folder, assert_close, row, rows};
+use crate::support::{Folder, assert_close, kinds, row, rows};
 
 const TOLERANCE: f64 = 1e-6;
 
@@ -149,7 +149,8 @@ fn the_worked_example_has_its_spread() {
 #[ignore = "needs the corpus"]
 fn hotspots_leave_room_for_the_causes_of_waiting() {
     let report = Folder::corpus("profiles").json("explain hpctoolkit-v4/lulesh-27ranks --top 6");
-    let kinds: Vec<_> =
-        report["findings"].as_array().unwrap().iter().map(|finding| &finding["kind"]).collect();
-    assert_eq!(kinds, ["serial_code", "hotspot", "thread_imbalance", "mpi_time", "late_rank", "late_rank"]);
+    assert_eq!(
+        kinds(&report),
+        ["serial_code", "hotspot", "thread_imbalance", "mpi_time", "late_rank", "late_rank"]
+    );
 }

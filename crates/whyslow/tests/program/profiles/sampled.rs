@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{DEEP, frames, paths, refusal_of, report_on};
-use crate::support::{codes, row, rows};
+use crate::support::{Folder, codes, row, rows};
 
 const PERF: &str = "\
 # cmdline : perf record -g
@@ -49,6 +49,26 @@ fn perf_without_call_chains_has_its_frame_in_the_header() {
 }
 
 #[test]
+fn logs_whose_lines_look_like_samples_are_not_perf() {
+    for log in [
+        "Heartbeat CPU 0 instructions: 1000 cycles: 700 (Simulation time: 0 hr 1 min)\n",
+        "Core 0 misses: 12 (3%)\nCore 1 misses: 14 (4%)\n",
+        "Run 1 results:\n\t10 passed\n",
+        "Run 1 results:\n  10 passed (2 skipped)\n",
+    ] {
+        let outcome = Folder::with(&[("log", log)]).run("top log");
+        assert!(
+            outcome.code == 2 && !outcome.stderr.contains("no whole sample"),
+            "{log}: {}",
+            outcome.stderr
+        );
+    }
+    for sample in ["app 7 cycles:\n\t4010 f (/app)\n", "app 7 cycles:\n\t            4010 f\n"] {
+        assert_eq!(frames(&report_on(sample, "top")), ["f 1 1"]);
+    }
+}
+
+#[test]
 fn a_cut_perf_sample_is_left_out_with_a_warning() {
     let report = report_on(&PERF[..PERF.len() - 20], "top");
     assert_eq!(frames(&report), ["Grid::at(int) const 100 100", "main 0 100"]);
@@ -89,6 +109,24 @@ fn a_v8_sample_lasts_until_the_next() {
         frames(&report_on(counted.to_string(), "top")),
         ["(anonymous) app.js:5 6000 6000", "run 3000 9000"]
     );
+}
+
+#[test]
+fn a_cut_v8_profile_gives_what_it_still_holds() {
+    let nodes = json!([node(1, "(root)", &[2, 3]), node(2, "a", &[]), node(3, "b", &[])]);
+    let whole =
+        format!(r#"{{"nodes":{nodes},"startTime":0,"endTime":90,"samples":[2,3,3],"timeDeltas":[0,10,20]}}"#);
+    let cut_after = |text: &str| {
+        let report = report_on(&whole[..whole.find(text).unwrap() + text.len()], "top");
+        assert_eq!(
+            (codes(&report)[0], &rows(&report, "runs")[0]["status"]),
+            ("cut_short", &json!("cut_short"))
+        );
+        frames(&report)
+    };
+    assert_eq!(cut_after("[0,10,2"), ["a 10000 10000", "b 0 0"]);
+    assert_eq!(cut_after(r#""samples":[2,3"#), ["b 60000 60000", "a 30000 30000"]);
+    assert_eq!(cut_after(r#""endTime":9"#), ["b 2 2", "a 1 1"]);
 }
 
 #[test]
@@ -138,4 +176,16 @@ fn speedscope_units_are_converted_and_never_mixed() {
     assert_eq!(frames(&report), ["b 2000 2000", "a 6 2006"]);
     assert_eq!(row(&report, "totals", "unit", "bytes")["total"], 2);
     assert_eq!(codes(&report), ["bad_sample", "unbalanced"]);
+}
+
+#[test]
+fn a_cut_speedscope_file_gives_its_whole_events_if_the_names_came_first() {
+    let profile = evented("nanoseconds", &[("O", 0, 0), ("O", 1, 2), ("C", 1, 5), ("C", 0, 8)]);
+    let shared = json!({"frames": [{"name": "a"}, {"name": "b"}]});
+    let head = r#""unit":"nanoseconds","endValue":10"#;
+    let whole = format!(r#"{{"shared":{shared},"profiles":[{{{head},"events":{}}}]}}"#, profile["events"]);
+    let report = report_on(&whole[..whole.len() - 10], "top");
+    assert_eq!(frames(&report), ["b 3 3", "a 2 5"]);
+    assert_eq!(codes(&report), ["cut_short", "unbalanced"]);
+    assert!(refusal_of(format!(r#"{{"profiles":[{profile}],"sha"#)).contains("cut short"));
 }
