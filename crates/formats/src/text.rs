@@ -105,20 +105,25 @@ impl<'a> Lines<'a> {
         Ok(Some(Line { number: self.number, bytes: trim(bytes), is_terminated }))
     }
 
-    /// Passes over lines in which `needle` finds nothing, many times faster than reading them.
-    /// It may stop early, so the next line need not hold a match.
+    /// Passes over the lines before the first position that `find` gives, many times faster than reading
+    /// them. It may stop early. If the next line is known to hold that position, returns where.
     #[inline]
-    pub fn skip_to(&mut self, needle: &Regex) {
+    pub fn skip_to(&mut self, find: impl FnOnce(&[u8]) -> Option<usize>) -> Option<usize> {
         // A colour code could split a match.
         if self.is_decorated {
-            return;
+            return None;
         }
         let unread = &self.buffer[self.start..self.end];
-        let before = &unread[..needle.find(unread).map_or(unread.len(), |found| found.start())];
-        if let Some(last) = memchr::memrchr(self.ending, before) {
-            self.number += memchr::memchr_iter(self.ending, before).count() as u64;
-            self.start += last + 1;
+        let found = find(unread);
+        let before = &unread[..found.unwrap_or(unread.len())];
+        let line = memchr::memrchr(self.ending, before).map_or(0, |last| last + 1);
+        if line > 0 {
+            self.number += memchr::memchr_iter(self.ending, &before[..line]).count() as u64;
+            self.start += line;
         }
+        // Positions move if the line loses a time stamp. One that is not all read yet could only lose
+        // decorations that come after the match.
+        found.filter(|_| !may_be_stamped(&unread[line..])).map(|found| found - line)
     }
 
     #[cold]
@@ -152,12 +157,12 @@ fn trim(mut line: &[u8]) -> &[u8] {
     while let [rest @ .., b'\r'] = line {
         line = rest;
     }
-    match line {
-        [b'1' | b'2', _, _, _, b'-', ..] | [b'[', b'0'..=b'9', _, b':' | b'0'..=b'9', ..] => {
-            &line[TIME_STAMP.find(line).map_or(0, |stamp| stamp.end())..]
-        }
-        _ => line,
-    }
+    if may_be_stamped(line) { &line[TIME_STAMP.find(line).map_or(0, |stamp| stamp.end())..] } else { line }
+}
+
+#[inline]
+fn may_be_stamped(line: &[u8]) -> bool {
+    matches!(line, [b'1' | b'2', _, _, _, b'-', ..] | [b'[', b'0'..=b'9', _, b':' | b'0'..=b'9', ..])
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The graphs of a run's files, joined at their collectives: the walk along the path, and the replay.
 
+use std::collections::hash_map::Entry;
+
 use whyslow_model::{Interval, Map, OrderedSet, Result};
 
 use super::graph::{Edge, Graph, Kind};
@@ -186,8 +188,8 @@ impl<'a> Job<'a> {
                 shifts.insert(place, Some(shift.unwrap_or(0.0)));
             } else if is_fixed(place) {
                 shifts.insert(place, Some(0.0));
-            } else if !shifts.contains_key(&place) {
-                shifts.insert(place, None);
+            } else if let Entry::Vacant(unseen) = shifts.entry(place) {
+                unseen.insert(None);
                 pending.push((place, true));
                 pending.extend(self.edges(place).map(|(from, _)| (from, false)));
             }

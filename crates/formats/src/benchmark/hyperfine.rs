@@ -110,6 +110,19 @@ fn add_run(benchmark: &mut Benchmark, run: Value, metrics: MetricIds) {
     }
 }
 
+/// Gives the commands of a scan that was read from CSV, whose families are their own texts, the one
+/// that the user typed.
+pub(super) fn join_scans(suite: &mut Suite) {
+    let command = |benchmark: &Benchmark| {
+        let parameters = benchmark.parameters.iter().map(|(key, value)| (key.clone(), value.to_string()));
+        Command::new(benchmark.family.clone().unwrap_or_default(), parameters.collect())
+    };
+    let templates = suite.benchmarks.values().map(|benchmark| command(benchmark).template()).collect();
+    for benchmark in suite.benchmarks.values_mut() {
+        benchmark.family = command(benchmark).family(&templates);
+    }
+}
+
 /// A command line, after the values of a scan were put in.
 struct Command {
     text: String,
@@ -117,14 +130,18 @@ struct Command {
 }
 
 impl Command {
+    fn new(text: String, mut parameters: Vec<(String, String)>) -> Self {
+        parameters.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+        Self { text, parameters }
+    }
+
     fn of(result: Value) -> Self {
         let parameters = result.get("parameters").members();
-        let mut parameters: Vec<(String, String)> = parameters
+        let parameters = parameters
             .map(|(key, value)| (key.into(), [value.text(), value.get("value").text()].concat()))
             .collect();
-        parameters.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
         let name = Some(result.get("name").text()).filter(|name| !name.is_empty());
-        Self { text: name.unwrap_or(result.get("command").text()).into(), parameters }
+        Self::new(name.unwrap_or(result.get("command").text()).into(), parameters)
     }
 
     /// The text with `{name}` wherever a parameter's value stands, by chance or not.

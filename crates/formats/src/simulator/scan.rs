@@ -13,6 +13,7 @@ pub(super) fn has_line(head: &[u8], phrase: &str, test: impl Fn(&str) -> bool) -
 }
 
 /// What comes before and after the first `phrase`.
+#[inline]
 pub(super) fn split<'a>(text: &'a [u8], phrase: &str) -> Option<(&'a [u8], &'a [u8])> {
     let phrase = phrase.as_bytes();
     let at = memchr::memchr_iter(phrase[0], text).find(|&at| text[at..].starts_with(phrase))?;
@@ -20,6 +21,7 @@ pub(super) fn split<'a>(text: &'a [u8], phrase: &str) -> Option<(&'a [u8], &'a [
 }
 
 /// What follows the first `phrase`.
+#[inline]
 pub(super) fn after<'a>(text: &'a [u8], phrase: &str) -> Option<&'a [u8]> {
     split(text, phrase).map(|(_, rest)| rest)
 }
@@ -65,11 +67,18 @@ pub(super) fn number(text: &[u8]) -> Option<f64> {
 
 /// The `(x,y,z)` that comes first in `text`.
 pub(super) fn triple(text: &[u8]) -> Option<[u32; 3]> {
-    let mut rest = after(text, "(")?;
-    let mut axis = |end: &[u8]| {
-        let (value, more) = leading_count(rest)?;
-        rest = more.trim_ascii_start().strip_prefix(end)?;
-        u32::try_from(value).ok()
-    };
-    Some([axis(b",")?, axis(b",")?, axis(b")")?])
+    let open = text.iter().position(|&byte| byte == b'(')?;
+    let (mut axes, mut axis, mut value) = ([0; 3], 0, None::<u32>);
+    for &byte in &text[open + 1..] {
+        match (byte, axis) {
+            (b'0'..=b'9', _) => {
+                value = Some(value.unwrap_or(0).checked_mul(10)?.checked_add(u32::from(byte - b'0'))?)
+            }
+            (b',', 0 | 1) => (axes[axis], axis) = (value.take()?, axis + 1),
+            (b')', 2) => return Some([axes[0], axes[1], value?]),
+            (b' ' | b'\t', _) => {}
+            _ => break,
+        }
+    }
+    None
 }

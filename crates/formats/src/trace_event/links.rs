@@ -50,9 +50,13 @@ pub(crate) fn links(
     if bound.is_empty() {
         return links;
     }
-    for flow in bound.chunk_by(|left, right| left.0.flow == right.0.flow) {
+    for flow in bound.chunk_by_mut(|left, right| left.0.flow == right.0.flow) {
+        // A device's clock can be behind the host's, so that work seems to start before its launch.
+        if matches!(&*flow, [(end, at), (start, _)] if !end.sends && !start.receives && on_device(run, *at)) {
+            flow.swap(0, 1);
+        }
         let mut sender = None;
-        for &(point, span) in flow {
+        for &(point, span) in &*flow {
             if let Some(from) = sender.filter(|&from| point.receives && from != span) {
                 let launch =
                     run.frames[run.timeline.span(from).frame].role == Role::Launch && on_device(run, span);

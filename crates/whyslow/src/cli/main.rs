@@ -47,7 +47,7 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
         .and_then(|program| Path::new(program).file_stem())
         .is_some_and(|name| name == "nofib-analyse")
     {
-        arguments.insert(1, "nofib".into());
+        arguments.splice(..1, ["whyslow".into(), "nofib".into()]);
     }
     let cli = Cli::command();
     let Some(first) = arguments.get(1).map(|first| first.to_string_lossy().into_owned()) else {

@@ -5,6 +5,7 @@ use whyslow_model::{Diagnostic, Map, MetricId, Parameter, Parameters, Result};
 
 use super::cells::{self, Word};
 use super::layout::{Field, Layout};
+use crate::benchmark::hyperfine;
 use crate::benchmark::suite::Suite;
 use crate::benchmark::units::Meaning;
 use crate::benchmark::{names, written};
@@ -52,6 +53,9 @@ pub(super) fn suite(
                 context.report(Diagnostic::warning("rows_pooled", message).at_line(*line));
             }
         }
+    }
+    if layout.are_alternatives {
+        hyperfine::join_scans(&mut reader.suite);
     }
     Ok(reader.suite)
 }

@@ -47,7 +47,7 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let (mut open, mut before): (Option<(Rows, u64)>, Option<Rows>) = (None, None);
     let mut cut_at = None;
     loop {
-        lines.skip_to(&needle);
+        lines.skip_to(|unread| Some(needle.find(unread)?.start()));
         let Some(line) = lines.next_line()? else { break };
         if after(line.bytes, BEGIN).is_some() {
             cut_at = cut_at.or(open.replace((Rows::default(), line.number)).map(|(_, line)| line));

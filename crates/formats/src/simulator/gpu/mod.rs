@@ -46,15 +46,20 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let (mut lines, mut names, mut runs) = (Lines::new(source), Names::default(), Vec::new());
     let mut last_line = 0;
     loop {
-        if !log.options.is_listing() {
-            lines.skip_to(needles.for_log(log.has_streams()));
-        }
+        let mut needle = usize::MAX;
+        let find = |unread: &[u8]| {
+            let found = needles.for_log(log.has_streams()).find(unread)?;
+            needle = found.pattern().as_usize();
+            Some(found.start())
+        };
+        let position = if log.options.is_listing() { None } else { lines.skip_to(find) };
+        let first = position.map(|position| (needle, position));
         let Some(Line { number, bytes, is_terminated }) = lines.next_line()? else { break };
         last_line = number;
         if is_terminated && log.options.take(bytes) {
             continue;
         }
-        for (phrase, rest) in phrases::in_line(bytes) {
+        for (phrase, rest) in phrases::in_line(bytes, first) {
             if phrase.is_a_message() && after(bytes, "GPGPU-Sim").is_none() {
                 continue;
             } else if phrase == Phrase::Banner && log.has_begun() {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use aho_corasick::{AhoCorasick, MatchKind};
 use whyslow_model::{Error, GpuCount, Result};
 
 /// What a line is about.
@@ -102,8 +102,8 @@ static USUAL: LazyLock<Needles> = LazyLock::new(|| Needles::build(&[]).expect("t
 /// Searches for every phrase at once.
 #[derive(Clone)]
 pub(super) struct Needles {
-    plain: Regex,
-    with_breakdowns: Regex,
+    plain: AhoCorasick,
+    with_breakdowns: AhoCorasick,
 }
 
 impl Needles {
@@ -116,7 +116,9 @@ impl Needles {
         let with = |breakdown: &str| {
             let phrases =
                 PHRASES.iter().map(|(text, _)| *text).chain([breakdown]).chain(keys.iter().copied());
-            Regex::new(&phrases.map(regex::escape).collect::<Vec<_>>().join("|"))
+            AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(phrases)
                 .map_err(|_| Error::usage("--metric and --derive name too many counters"))
         };
         let wants_breakdown = keys.iter().any(|key| key.contains(BREAKDOWN));
@@ -124,7 +126,7 @@ impl Needles {
         Ok(Self { plain, with_breakdowns: with(BREAKDOWN)? })
     }
 
-    pub fn for_log(&self, has_streams: bool) -> &Regex {
+    pub fn for_log(&self, has_streams: bool) -> &AhoCorasick {
         if has_streams { &self.with_breakdowns } else { &self.plain }
     }
 }
@@ -139,9 +141,10 @@ static BY_FIRST_BYTE: [u32; 256] = {
     table
 };
 
-/// The phrases in `line`, each with what follows it.
-pub(super) fn in_line(line: &[u8]) -> impl Iterator<Item = (Phrase, &[u8])> {
-    let mut next = 0;
+/// The phrases in `line`, each with what follows it. `first` is the needle that was found first in it
+/// and its position, if that is known.
+pub(super) fn in_line(line: &[u8], first: Option<(usize, usize)>) -> impl Iterator<Item = (Phrase, &[u8])> {
+    let mut next = first.filter(|&(needle, _)| needle < PHRASES.len()).map_or(0, |(_, position)| position);
     std::iter::from_fn(move || {
         while let Some(&byte) = line.get(next) {
             let (start, rest) = (next, &line[next..]);

@@ -88,6 +88,8 @@ fn an_ascend_device_is_busy_as_long_as_expected() {
     let report = folder.json("gpu msprof/trace_view.json.gz");
     let [window, idle] = ["window", "idle"].map(|column| rows(&report, "gpu")[0][column].as_f64().unwrap());
     assert_eq!(rows(&report, "gpu")[0]["events"], expected["spans"]);
+    // The device's clock is some microseconds behind the host's, which must not cost any launch.
+    assert!(rows(&report, "idle")[0]["queued"].as_f64().unwrap() < 0.05 * idle);
     // The expected figure is of durations that were not rounded to nanoseconds.
     assert!((window - idle - expected["busy_us"].as_f64().unwrap() * 1e3).abs() < 50.0, "{window} {idle}");
 }

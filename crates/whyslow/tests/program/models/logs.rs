@@ -54,3 +54,12 @@ fn a_simulators_cycles_have_one_total() {
     );
     assert!(finding(&report, "grows_fastest").starts_with("multiply"));
 }
+
+#[test]
+fn a_hyperfine_scan_saved_as_csv_is_one_series() {
+    let line = |n: u32| format!("sort -k1 {n},{0},0.001,{0},0.1,0.1,0.1,0.1,{n}\n", f64::from(n) / 100.0);
+    let lines = [100, 200, 400, 800, 1600].map(line).concat();
+    let scan = format!("command,mean,stddev,median,user,system,min,max,parameter_n\n{lines}");
+    let report = Folder::with(&[("scan.csv", &scan)]).json("model scan.csv");
+    assert_eq!(row(&report, "models", "name", "sort -k1 {n}")["leading"]["n"]["poly"], 1);
+}
