@@ -197,6 +197,8 @@ fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
     }
     if let Some(spread) = detail.own_spread.over(parts).filter(|_| parts.are_comparable())
         && let Some(part) = spread.max_at.filter(|_| spread.max >= UNEVEN * spread.mean)
+        // In a scheduler's trace each row is a thread, which of course runs on that thread only.
+        && !part.to_string().starts_with(name)
     {
         let (parts, most, times) = (parts.describe(), unit.show(spread.max), spread.max / spread.mean);
         message += &format!(" It is uneven over the {parts}: {part} has {most}, {times:.1} times the mean.");

@@ -36,11 +36,9 @@ impl Finders {
     pub fn shapes(&self, chunk: &[u8], args: Bytes) -> Option<Bytes> {
         let text = args.of(chunk);
         let start = value_start(&self.shapes, text).filter(|&start| text.get(start) == Some(&b'['))?;
-        let mut depth = 0_i32;
-        let length = text[start..].iter().position(|&byte| {
-            depth += i32::from(byte == b'[') - i32::from(byte == b']');
-            depth == 0
-        })?;
+        // Shapes hold only numbers and brackets, so they end before the next key or closing brace.
+        let rest = &text[start..start + memchr::memchr2(b'"', b'}', &text[start..])?];
+        let length = rest.iter().rposition(|&byte| byte == b']')?;
         Some(Bytes::new(args.start() + start, args.start() + start + length + 1))
     }
 }

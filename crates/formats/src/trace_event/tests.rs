@@ -146,8 +146,8 @@ fn damage_in_the_middle_is_reported_and_costs_only_the_events_it_touches() {
 
 #[test]
 fn a_second_trace_in_one_file_is_not_dropped_silently() {
-    let (_, diagnostics) = read_one(format!("[{0}]\n[{0}]", span("a", 0, 1)));
-    assert_eq!(counts(&diagnostics), [("trailing_events", 1)]);
+    let (run, diagnostics) = read_one(format!("[{0}]\n[{0}]", span("a", 0, 1)));
+    assert_eq!((counts(&diagnostics), run.info.status), (vec![("trailing_events", 1)], Status::CutShort));
 }
 
 #[test]

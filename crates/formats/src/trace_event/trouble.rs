@@ -103,7 +103,7 @@ impl Trouble {
 
     /// Whether a part of the file is lost.
     pub fn lost_data(&self) -> bool {
-        self.0.contains_key(&Cause::CutShort) || self.0.contains_key(&Cause::Damaged)
+        [Cause::CutShort, Cause::Damaged, Cause::TrailingTrace].iter().any(|cause| self.0.contains_key(cause))
     }
 
     /// The worst trouble, to explain a trace from which nothing could be saved.
