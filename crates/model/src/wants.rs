@@ -10,6 +10,8 @@ pub struct Wants {
     pub links: bool,
     /// [`crate::Tag::payload`] and [`crate::Timeline::memory_peaks`].
     pub devices: bool,
+    /// Also [`crate::Payload::Shapes`], which most events of a trace have.
+    pub shapes: bool,
     /// [`crate::Run::communication`].
     pub communication: bool,
     /// [`crate::Timeline::counters`].
@@ -40,6 +42,7 @@ impl Wants {
             raw: self.raw && other.raw,
             links: self.links || other.links,
             devices: self.devices || other.devices,
+            shapes: self.shapes || other.shapes,
             communication: self.communication || other.communication,
             counters: self.counters || other.counters,
             instants: self.instants || other.instants,

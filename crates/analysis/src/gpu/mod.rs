@@ -92,7 +92,7 @@ impl Analysis for Gpu {
     type Summary = GpuSummary;
 
     fn wants(&self) -> Wants {
-        Wants { links: true, devices: true, ..Wants::default() }
+        Wants { links: true, devices: true, shapes: !self.is_section, ..Wants::default() }
     }
 
     fn summarise(&self, run: &Run) -> Result<Option<GpuSummary>> {

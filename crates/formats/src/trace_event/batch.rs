@@ -171,7 +171,7 @@ impl<'a> Batch<'a> {
             return;
         }
         let correlated = self.wants.links && producers::has_correlation(event.category.of(chunk));
-        let detail = match self.wants.devices && producers::is_operator(event.category.of(chunk)) {
+        let detail = match self.wants.shapes && producers::is_operator(event.category.of(chunk)) {
             true => self.finders.shapes(chunk, event.args).unwrap_or_default(),
             false => detail(chunk, event.args),
         };

@@ -97,6 +97,14 @@ const PHRASES: &[(&str, Phrase)] = &[
 const BREAKDOWN: &str = "_breakdown[";
 const LABELLED_BREAKDOWN: &str = "[Stream_";
 
+/// Two phrases share this needle. That keeps the usual needles to 32, above which the search takes twice as long.
+const TOTALS: &str = "gpu_tot_sim_";
+const PHRASE_NEEDLES: usize = PHRASES.len() - 1;
+
+fn phrase_needles() -> impl Iterator<Item = &'static str> {
+    PHRASES.iter().map(|(text, _)| *text).filter(|text| !text.starts_with(TOTALS)).chain([TOTALS])
+}
+
 static USUAL: LazyLock<Needles> = LazyLock::new(|| Needles::build(&[]).expect("the phrases are few"));
 
 /// Searches for every phrase at once.
@@ -114,8 +122,7 @@ impl Needles {
 
     fn build(keys: &[&str]) -> Result<Self> {
         let with = |breakdown: &str| {
-            let phrases =
-                PHRASES.iter().map(|(text, _)| *text).chain([breakdown]).chain(keys.iter().copied());
+            let phrases = phrase_needles().chain([breakdown]).chain(keys.iter().copied());
             AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostFirst)
                 .build(phrases)
@@ -144,7 +151,7 @@ static BY_FIRST_BYTE: [u32; 256] = {
 /// The phrases in `line`, each with what follows it. `first` is the needle that was found first in it
 /// and its position, if that is known.
 pub(super) fn in_line(line: &[u8], first: Option<(usize, usize)>) -> impl Iterator<Item = (Phrase, &[u8])> {
-    let mut next = first.filter(|&(needle, _)| needle < PHRASES.len()).map_or(0, |(_, position)| position);
+    let mut next = first.filter(|&(needle, _)| needle < PHRASE_NEEDLES).map_or(0, |(_, position)| position);
     std::iter::from_fn(move || {
         while let Some(&byte) = line.get(next) {
             let (start, rest) = (next, &line[next..]);
