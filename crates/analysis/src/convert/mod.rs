@@ -69,7 +69,15 @@ impl Analysis for Gather {
     fn wants(&self) -> Wants {
         let arguments = if self.is_for_timeline { vec!["event-hint".to_owned()] } else { Vec::new() };
         let devices = self.is_for_timeline;
-        Wants { links: true, counters: true, instants: true, devices, arguments, ..self.selection.wants() }
+        Wants {
+            links: true,
+            counters: true,
+            instants: true,
+            devices,
+            shapes: devices,
+            arguments,
+            ..self.selection.wants()
+        }
     }
 
     fn summarise(&self, _: &Run) -> Result<Option<Kept>> {

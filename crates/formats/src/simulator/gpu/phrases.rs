@@ -101,7 +101,7 @@ const LABELLED_BREAKDOWN: &str = "[Stream_";
 const TOTALS: &str = "gpu_tot_sim_";
 const PHRASE_NEEDLES: usize = PHRASES.len() - 1;
 
-fn phrase_needles() -> impl Iterator<Item = &'static str> {
+fn phrase_needles<'a>() -> impl Iterator<Item = &'a str> {
     PHRASES.iter().map(|(text, _)| *text).filter(|text| !text.starts_with(TOTALS)).chain([TOTALS])
 }
 
