@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Clock, Error, Interval, Result, Run};
 
 const UNITS: [(&str, i64); 5] =
@@ -14,13 +15,13 @@ const UNITS: [(&str, i64); 5] =
 /// one for nanoseconds or cycles. `@` before an end makes it a timestamp of the file instead. Either
 /// end may be left out: `10ms..25ms`, `1.5s..`, `@1700000000000..@1700000500000`. A unit that is
 /// written once, as in `10..25ms`, holds for both offsets.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TimeRange {
     text: String,
     ends: [Option<End>; 2],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct End {
     amount: i64,
     /// Whether `amount` is nanoseconds whatever the run's clock.

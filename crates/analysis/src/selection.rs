@@ -1,12 +1,13 @@
 //! The options that every command shares.
 
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Diagnostic, Error, Interval, Metric, MetricId, Report, Result, Run, Wants};
 
 use crate::TimeRange;
 
 /// Which part of the data a command looks at, and how much of the answer it gives.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Selection {
     /// The most rows per run in a table. The default, 0, gives all.

@@ -5,7 +5,9 @@ use std::path::Path;
 use whyslow_model::{Error, Result, Run};
 
 use crate::input::{Context, Source};
-use crate::{benchmark, nsight, parallel, perfetto, profile, scaling, schedule, simulator, trace_event};
+use crate::{
+    benchmark, dataset, nsight, parallel, perfetto, profile, scaling, schedule, simulator, trace_event,
+};
 
 /// A format that can be read.
 #[derive(Debug)]
@@ -44,6 +46,7 @@ pub(crate) enum Reader {
 pub fn formats() -> impl Iterator<Item = &'static Format> {
     static TRACES: &[&Format] = &[&nsight::FORMAT, &perfetto::FORMAT, &trace_event::FORMAT];
     let families = [
+        dataset::FORMATS,
         parallel::FORMATS,
         schedule::FORMATS,
         TRACES,

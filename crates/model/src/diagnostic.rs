@@ -1,11 +1,12 @@
 //! What was skipped, repaired or lost, as data.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::OrderedMap;
+use crate::strings::StaticName;
 
 /// How much a [`Diagnostic`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -18,13 +19,14 @@ pub enum Severity {
 }
 
 /// One kind of trouble in one file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,
     /// A stable name for the cause, such as `cut_short`.
-    pub code: &'static str,
+    #[serde(deserialize_with = "crate::strings::deserialize_name")]
+    pub code: StaticName,
     /// The cause and its effect, for people.
     pub message: String,
     /// The file concerned.

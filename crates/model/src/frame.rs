@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{OrderedSet, StrId};
 
 crate::id! {
@@ -10,7 +12,7 @@ crate::id! {
 }
 
 /// What a frame's time means. Readers assign roles, so analyses need not know the format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     /// Computation, or anything not known to be something else.
     #[default]

@@ -38,7 +38,7 @@ pub use schedule::*;
 pub use series::*;
 pub use simulation::*;
 pub use status::Status;
-pub use strings::{StrId, Strings};
+pub use strings::{StrId, Strings, static_name};
 pub use timeline::*;
 pub use unit::{Unit, counted, percent};
 pub use wants::Wants;
@@ -56,6 +56,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub struct $name(u32);
 
         impl $name {

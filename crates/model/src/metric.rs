@@ -1,5 +1,7 @@
 //! What was measured.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Unit;
 
 crate::id! {
@@ -8,7 +10,7 @@ crate::id! {
 }
 
 /// The direction in which a metric improves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Better {
     /// Less is better, as with time.
     #[default]
@@ -20,7 +22,7 @@ pub enum Better {
 }
 
 /// A measured quantity.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Metric {
     /// The name that `--metric` takes.
     pub name: String,

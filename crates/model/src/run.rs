@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
+use crate::strings::StaticName;
 use crate::{
     Calls, Cell, Communication, Frame, FrameId, Frames, Location, LocationId, Metric, MetricId, NofibLog,
     Profile, Schedule, Series, Simulation, Status, StrId, Strings, Timeline, Unit,
@@ -12,7 +15,7 @@ use crate::{
 pub type Parameters = BTreeMap<String, Parameter>;
 
 /// A setting that was varied between runs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Parameter {
     /// A finite number, such as a size.
     Number(f64),
@@ -49,7 +52,7 @@ impl fmt::Display for Parameter {
 }
 
 /// What a run's timestamps count.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Clock {
     /// Nanoseconds.
     #[default]
@@ -72,7 +75,7 @@ impl Clock {
 }
 
 /// The larger run that a file says it is a part of.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Job {
     /// One rank of a parallel job that writes a file per rank.
     Rank {
@@ -82,11 +85,11 @@ pub enum Job {
         size: Option<u32>,
     },
     /// One of the many files of the named kind that make a whole, such as the units of a build.
-    Piece(&'static str),
+    Piece(#[serde(deserialize_with = "crate::strings::deserialize_name")] StaticName),
 }
 
 /// A stretch of one process's steps.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Window {
     /// What identifies the process.
     pub process: String,
@@ -95,12 +98,13 @@ pub struct Window {
 }
 
 /// What is known of a run apart from its measurements.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunInfo {
     /// The name in results. Left empty by a reader, it becomes the file's name.
     pub label: String,
     /// The name of the format it was read from.
-    pub format: &'static str,
+    #[serde(deserialize_with = "crate::strings::deserialize_name")]
+    pub format: StaticName,
     /// The file or folder it was read from.
     pub file: String,
     /// When that was last written, which tells the newest of several reruns.

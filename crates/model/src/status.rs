@@ -1,7 +1,9 @@
 //! How a run ended.
 
+use serde::{Deserialize, Serialize};
+
 /// How a run, or the record of it, ended. Later variants are worse.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Status {
     /// It ran to its end and the record is whole.
     #[default]

@@ -1,6 +1,10 @@
 //! Interned text.
 
+use std::collections::BTreeSet;
 use std::ops::Index;
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Deserializer};
 
 use crate::OrderedSet;
 
@@ -47,4 +51,21 @@ impl Index<StrId> for Strings {
     fn index(&self, id: StrId) -> &str {
         &self.0[id.index()]
     }
+}
+
+/// A name from the program's own text. Under its real type, serde would borrow it from the input.
+pub(crate) type StaticName = &'static str;
+
+/// A format's name or a diagnostic's code that comes back from a dataset or another process.
+/// Each distinct one is kept for the life of the program.
+pub fn static_name(text: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(text).copied().unwrap_or_else(|| Box::leak(text.into()));
+    names.insert(name);
+    name
+}
+
+pub(crate) fn deserialize_name<'de, D: Deserializer<'de>>(input: D) -> Result<StaticName, D::Error> {
+    Ok(static_name(&String::deserialize(input)?))
 }

@@ -1,8 +1,10 @@
 //! What an analysis asks of readers.
 
+use serde::{Deserialize, Serialize};
+
 /// The optional parts of a run that an analysis will look at. Readers skip the others, which is
 /// where much of their speed comes from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wants {
     /// Spans exactly as written: no roles, no labels, nothing moved between tracks.
     pub raw: bool,
@@ -22,6 +24,8 @@ pub struct Wants {
     pub samples: bool,
     /// The span arguments to keep, by key.
     pub arguments: Vec<String>,
+    /// [`crate::Timeline::all_arguments`].
+    pub all_arguments: bool,
     /// The metrics that the user named, for formats that hold too many to keep them all.
     pub metrics: Vec<String>,
     /// Which column of a CSV file is what, as the user wrote it.
@@ -29,6 +33,24 @@ pub struct Wants {
 }
 
 impl Wants {
+    /// All that can be asked for without naming it.
+    pub fn everything() -> Self {
+        Self {
+            raw: false,
+            links: true,
+            communication: true,
+            devices: true,
+            shapes: true,
+            counters: true,
+            instants: true,
+            samples: true,
+            arguments: Vec::new(),
+            all_arguments: true,
+            metrics: Vec::new(),
+            csv_columns: None,
+        }
+    }
+
     /// What either of two analyses wants.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
@@ -48,6 +70,7 @@ impl Wants {
             instants: self.instants || other.instants,
             samples: self.samples || other.samples,
             arguments: join(self.arguments, other.arguments),
+            all_arguments: self.all_arguments || other.all_arguments,
             metrics: join(self.metrics, other.metrics),
             csv_columns: self.csv_columns.or(other.csv_columns),
         }

@@ -20,6 +20,9 @@
 //! # fn main() {}
 //! ```
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "analysis")]
 mod commands;
 #[cfg(feature = "analysis")]

@@ -1,5 +1,6 @@
 //! A run that wrote a file per rank, made into one.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{
     CallTree, Error, Frame, Interval, Location, LocationId, Metric, MetricId, PathId, Result, Run, Span,
     TagId, Track, Value,
@@ -9,10 +10,11 @@ use super::arrivals::Window;
 use super::rules::is_mpi_call;
 
 /// What an analysis keeps of a file.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Kept<S> {
     Whole(Box<S>),
     /// Files of a run that can only be judged side by side.
+    #[serde(skip)]
     Pieces(Vec<Piece>),
 }
 

@@ -32,7 +32,7 @@ use crate::selection::Filter;
 use crate::{Analysis, Selection, Summarised};
 
 /// The options of `gpu`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct GpuOptions {
     /// The options that every command shares.

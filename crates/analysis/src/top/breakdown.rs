@@ -1,5 +1,6 @@
 //! A flat profile with each row's spread and source, and the table that shows it.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Cell, Error, OrderedMap, Result, Run, StrId, Table};
 
 use super::spread::{SPREAD_COLUMNS, Spread};
@@ -10,7 +11,7 @@ const TOTAL_SPREAD_COLUMNS: [&str; 5] = ["total_min", "total_mean", "total_max",
 const SOURCE_COLUMNS: [&str; 3] = ["file", "line", "module"];
 
 /// What is known of a row besides its [`Totals`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Detail {
     pub own_spread: Spread,
     pub total_spread: Spread,
@@ -23,7 +24,7 @@ pub(crate) struct Detail {
 }
 
 /// One metric of one run, by name, in detail.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Breakdown {
     pub flat: Flat,
     pub parts: Parts,

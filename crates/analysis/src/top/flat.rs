@@ -1,11 +1,12 @@
 //! Self and total by name, from spans or from a call tree.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Interval, Metric, MetricId, OrderedMap, Result, Role, Run, StrId};
 
 use super::{Group, Measured, Parts};
 
 /// The figures of one row.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Totals {
     /// Spans, calls or samples, if the source counts them.
     pub count: Option<f64>,
@@ -24,7 +25,7 @@ impl Totals {
 }
 
 /// One metric of one run, by name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Flat {
     pub metric: Metric,
     pub rows: OrderedMap<String, Totals>,

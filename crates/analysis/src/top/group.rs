@@ -3,13 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Error, Frame, Job, Location, Result, Run, StrId};
 
 /// The name of the row, or path, for values that lie outside every frame.
 pub(crate) const OUTSIDE: &str = "(outside any frame)";
 
 /// What rows are grouped by. Parsed from `name`, `category`, `module`, `file`, `thread`, `rank` or `arg:KEY`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Group {
     /// The frame's name.

@@ -9,6 +9,7 @@ mod rows;
 mod spread;
 mod stacks;
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Cell, Error, Interval, Metric, OrderedMap, Report, Result, Run, Unit, Wants};
 
 pub(crate) use advice::advice_for;
@@ -27,7 +28,7 @@ use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Summarised};
 
 /// What `top` orders its rows by, largest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Sort {
     /// Time in a frame itself.
@@ -40,7 +41,7 @@ pub enum Sort {
 }
 
 /// The options of `top`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TopOptions {
     /// The options that every command shares.
@@ -64,10 +65,10 @@ pub struct Top {
 }
 
 /// What [`Top`] keeps of a file.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct TopSummary(Kept<Sums>);
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Sums {
     /// Absent in a trace that has async operations only.
     frames: Option<Breakdown>,

@@ -2,13 +2,14 @@
 //!
 //! Only running sums are kept, so memory does not grow with ranks times frames.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Cell, Job, LocationId, OrderedSet, Run, Unit, Value, counted};
 
 /// The columns that [`Spread::cells`] fills.
 pub(crate) const SPREAD_COLUMNS: [&str; 5] = ["min", "mean", "max", "cv", "max_at"];
 
 /// The ranks or threads that values are spread over. The default has none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Parts {
     names: Vec<String>,
     are_ranks: bool,
@@ -127,7 +128,7 @@ impl Parts {
 }
 
 /// One figure over the parts in which it is not zero.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Spread {
     parts: u32,
     max_at: u32,

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{
     CallTree, Diagnostic, Frame, FrameKind, Interval, PathId, Paths, Report, Result, Run, StrId, Value,
 };
@@ -11,7 +12,7 @@ use crate::selection::Filter;
 
 /// Which stacks count, and which of their frames show. Each is a regular expression that is tried on a
 /// frame's name, source file and module. Shares stay those of the unfiltered total.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stacks {
     /// Keeps only the stacks that have a matching frame.

@@ -6,6 +6,7 @@ use walkdir::WalkDir;
 use whyslow_model::{Diagnostic, Error, OrderedSet, Result};
 
 use super::{Item, Origin, Source};
+use crate::dataset;
 use crate::registry::{Format, Reader, formats, recognise};
 
 /// The items at or below `path`, in order of name. `forced` is the format that the user asked for.
@@ -21,8 +22,18 @@ pub fn discover(
         bytes,
         in_folder,
     };
+    let claimed = |path: &Path, format, in_folder| match dataset::parts_below(path) {
+        Some(parts) => {
+            let bytes = |part: &Path| part.metadata().map_or(0, |metadata| metadata.len());
+            parts
+                .iter()
+                .map(|part| item(part, Some(format), bytes(part), in_folder || part != path))
+                .collect()
+        }
+        None => vec![item(path, Some(format), 0, in_folder)],
+    };
     if let Some(format) = claimant(path, forced) {
-        return Ok(vec![item(path, Some(format), 0, false)]);
+        return Ok(claimed(path, format, false));
     }
     let metadata = path.metadata().map_err(|error| Error::from(error).in_file(path.display()))?;
     if !metadata.is_dir() {
@@ -43,7 +54,7 @@ pub fn discover(
             }
             Ok((metadata, entry)) if metadata.is_dir() => {
                 if let Some(format) = claimant(entry.path(), forced) {
-                    items.push(item(entry.path(), Some(format), 0, true));
+                    items.extend(claimed(entry.path(), format, true));
                     entries.skip_current_dir();
                 }
             }

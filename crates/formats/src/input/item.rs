@@ -48,8 +48,10 @@ impl Item {
             Origin::Stdin => None,
         };
         for run in &mut runs {
-            run.info.modified = modified;
-            run.info.format = format.name;
+            // A dataset gives those of its source.
+            if run.info.format.is_empty() {
+                (run.info.format, run.info.modified) = (format.name, modified);
+            }
             run.info.file = self.name();
         }
         Ok(runs)

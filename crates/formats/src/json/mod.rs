@@ -7,7 +7,7 @@ use serde::Deserialize;
 use whyslow_model::{Error, Result};
 
 pub(crate) use scan::{Members, Quotes, Stop, Strict, Unescaped, skip_space, value_end};
-pub(crate) use text::{is_damaged, unescape, value_text};
+pub(crate) use text::{compact, is_damaged, unescape, value_text};
 
 /// How far other output may push a document down a file.
 const PREAMBLE_LINES: usize = 64;
@@ -44,6 +44,11 @@ pub(crate) fn has_key(head: &[u8], key: &str) -> bool {
 /// The raw value of the member `key` of the raw object `object`.
 pub(crate) fn member<'a>(object: &'a [u8], key: &str) -> Option<&'a [u8]> {
     members(object).find(|(name, _)| *name == key.as_bytes()).map(|(_, value)| value)
+}
+
+/// As [`member`], where `data.url` is a key as it stands, or else a path into nested objects.
+pub(crate) fn member_at<'a>(object: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    member(object, key).or_else(|| key.split('.').try_fold(object, member))
 }
 
 /// The (key, raw value) pairs of the raw object `object`, up to any fault. Other values have none.

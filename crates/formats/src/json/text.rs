@@ -26,6 +26,16 @@ pub(crate) fn value_text(raw: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// A raw object without the white space between its members. Their values stay as written.
+pub(crate) fn compact(object: &[u8]) -> Option<String> {
+    let mut text = Vec::with_capacity(object.len());
+    for (key, value) in super::members(object) {
+        let opening: &[u8] = if text.is_empty() { b"{\"" } else { b",\"" };
+        [opening, key, b"\":", value].into_iter().for_each(|piece| text.extend_from_slice(piece));
+    }
+    (!text.is_empty()).then(|| String::from_utf8_lossy(&text).into_owned() + "}")
+}
+
 fn decode(text: &str) -> Option<String> {
     serde_json::from_str(&format!("\"{text}\"")).ok()
 }

@@ -119,7 +119,9 @@ impl Collector {
     fn add_span(&mut self, event: &Parsed, chunk: &[u8], frame: FrameId, lane: usize) {
         let tag = match self.extras[frame.index()] {
             Extra::Nothing => self.tag(event, chunk, None),
-            Extra::Shapes(_, shared) if self.wants.arguments.is_empty() => shared,
+            Extra::Shapes(_, shared) if self.wants.arguments.is_empty() && !self.wants.all_arguments => {
+                shared
+            }
             extra => {
                 let payload = self.payload(extra, event.args.of(chunk), lane);
                 self.tag(event, chunk, payload)
@@ -251,17 +253,14 @@ impl Collector {
 
     #[inline(always)]
     fn tag(&mut self, event: &Parsed, chunk: &[u8], payload: Option<Payload>) -> TagId {
-        let is_bare = event.correlation.is_none() && payload.is_none();
+        let all = if self.wants.all_arguments { json::compact(event.args.of(chunk)) } else { None };
+        let is_bare = event.correlation.is_none() && payload.is_none() && all.is_none();
         if is_bare && self.wants.arguments.is_empty() {
             return TagId::NONE;
         }
         let mut arguments = Vec::new();
         for key in &self.wants.arguments {
-            // `data.url` is a key as it stands, or else a path into nested objects.
-            let args = event.args.of(chunk);
-            if let Some(value) =
-                json::member(args, key).or_else(|| key.split('.').try_fold(args, json::member))
-            {
+            if let Some(value) = json::member_at(event.args.of(chunk), key) {
                 arguments
                     .push((self.run.strings.intern(key), self.run.strings.intern(&json::value_text(value))));
             }
@@ -269,11 +268,12 @@ impl Collector {
         if is_bare && arguments.is_empty() {
             return TagId::NONE;
         }
-        self.run.timeline.add_tag(Tag {
-            correlation: event.correlation,
-            arguments: arguments.into(),
-            payload,
-        })
+        let tag = Tag { correlation: event.correlation, arguments: arguments.into(), payload };
+        let tag = self.run.timeline.add_tag(tag);
+        if let Some(all) = all {
+            self.run.timeline.set_all_arguments(tag, &all);
+        }
+        tag
     }
 
     /// `local` says whether a plain `id` belongs to one process. `id2` says so itself.

@@ -1,9 +1,11 @@
 //! Stretches of time, and sets of them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::limits;
 
 /// The time from `start` up to, but not including, `end`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Interval {
     /// The first instant.
     pub start: i64,

@@ -160,6 +160,8 @@ pub struct Timeline {
     pub async_spans: Vec<AsyncSpan>,
     /// What [`TagId`]s refer to.
     pub tags: Vec<Tag>,
+    /// Beside each tag, if wanted, all of its span's arguments as a JSON object, or else nothing.
+    pub all_arguments: Vec<Box<str>>,
     /// Arrows between spans, if wanted.
     pub links: Vec<Link>,
     /// Counters, if wanted.

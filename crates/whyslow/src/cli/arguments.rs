@@ -1,13 +1,13 @@
 //! The flags that commands share.
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Input, Inputs, Report, Result, Selection, TimeRange};
 
-use crate::presenter::Presenter;
-use crate::progress;
+use crate::cli::Exit;
+use crate::cli::presenter::Presenter;
+use crate::cli::progress;
+use crate::{Input, Inputs, Report, Result, Selection, TimeRange};
 
 /// The rows of a table in text, unless a command or `--top` says otherwise.
 pub const SCREEN_ROWS: usize = 20;
@@ -69,7 +69,7 @@ impl Shared {
         &self,
         arguments: &[OsString],
         command: impl FnOnce(&Inputs) -> Result<Report>,
-    ) -> Result<ExitCode> {
+    ) -> Result<Exit> {
         self.presenter.present(&self.read(arguments, command)?)
     }
 

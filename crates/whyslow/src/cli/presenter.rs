@@ -2,12 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
-use whyslow::{Diagnostic, Error, Inputs, OutputFormat, RenderOptions, Report, Result};
 use whyslow_model::Map;
+
+use crate::cli::Exit;
+use crate::{Diagnostic, Error, Inputs, OutputFormat, RenderOptions, Report, Result};
 
 /// The width of text that does not go to a terminal.
 const PIPED_WIDTH: usize = 160;
@@ -74,7 +75,7 @@ impl Presenter {
         Err(Error::usage(format!("cannot write the output here: {problem}")).in_file(file.display()))
     }
 
-    pub fn present(&self, report: &Report) -> Result<ExitCode> {
+    pub fn present(&self, report: &Report) -> Result<Exit> {
         self.diagnose(&report.diagnostics);
         let mut options = RenderOptions::default();
         options.format = self.format();
@@ -87,14 +88,14 @@ impl Presenter {
             }
             choice => choice == clap::ColorChoice::Always,
         };
-        self.write(|out| whyslow::render(report, &options, out))?;
-        Ok(ExitCode::from(u8::from(report.gate_failed)))
+        self.write(|out| crate::render(report, &options, out))?;
+        Ok(if report.gate_failed { Exit::GateFailed } else { Exit::Done })
     }
 
     /// Sends what `write` produces to the file of `-o`, or to standard output.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         match self.file() {
-            Some(file) => whyslow::write_file(file, write),
+            Some(file) => crate::write_file(file, write),
             None => write_stdout(write),
         }
     }
@@ -115,7 +116,7 @@ impl Presenter {
         }
     }
 
-    fn file(&self) -> Option<&Path> {
+    pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|file| *file != Path::new("-"))
     }
 

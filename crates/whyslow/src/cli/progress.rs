@@ -5,7 +5,8 @@ use std::sync::mpsc::{self, RecvTimeoutError::Timeout};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use whyslow::Progress;
+
+use crate::Progress;
 
 const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(100);

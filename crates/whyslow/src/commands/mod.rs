@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod blame;
+mod cluster;
 mod compare;
 mod convert;
 mod critical_path;
@@ -12,12 +13,14 @@ mod history;
 mod model;
 mod nofib;
 mod schedule;
+mod sql;
 mod stats;
 mod top;
 mod tree;
 
 pub use behaviour::*;
 pub use blame::*;
+pub use cluster::*;
 pub use compare::*;
 pub use convert::*;
 pub use critical_path::*;
@@ -28,6 +31,7 @@ pub use history::*;
 pub use model::*;
 pub use nofib::*;
 pub use schedule::*;
+pub use sql::*;
 pub use stats::*;
 pub use top::*;
 pub use tree::*;

@@ -26,7 +26,7 @@ enum Key {
 }
 
 /// The runs, in order of their first files. `may_join` lets files that were named one by one make a run.
-pub(super) fn group<S>(
+pub(crate) fn group<S>(
     inputs: &Inputs,
     files: Vec<File<S>>,
     may_join: bool,

@@ -12,8 +12,8 @@ use whyslow_model::{Map, OrderedMap, OrderedSet};
 /// A file, a folder or standard input, with an optional label.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
-    pub(super) label: Option<String>,
-    pub(super) path: Option<PathBuf>,
+    pub(crate) label: Option<String>,
+    pub(crate) path: Option<PathBuf>,
 }
 
 impl Input {
@@ -69,8 +69,8 @@ impl<P: AsRef<Path>> From<P> for Input {
 /// How far reading has come. Clones share their figures, so another thread can watch.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
-    pub(super) read: Arc<AtomicU64>,
-    pub(super) total: Arc<AtomicU64>,
+    pub(crate) read: Arc<AtomicU64>,
+    pub(crate) total: Arc<AtomicU64>,
 }
 
 impl Progress {

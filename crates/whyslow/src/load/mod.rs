@@ -1,34 +1,39 @@
 //! Runs an analysis over inputs: read each file, summarise it, group the files into runs, report.
 
-mod grouping;
+pub(crate) mod grouping;
 mod inputs;
-mod overview;
-mod reading;
+pub(crate) mod overview;
+pub(crate) mod reading;
 
 use whyslow_analysis::{Analysis, Part, Summarised};
 use whyslow_model::{Error, ErrorKind, Report, Result};
 
 pub use inputs::{Input, Inputs, Progress};
+use reading::{Outcome, Reading};
 
 /// More threads than any machine that we know of has cores.
 const MOST_THREADS: usize = 1024;
 
 impl Inputs {
     pub(crate) fn analyse<A: Analysis>(&self, command: &'static str, analysis: &A) -> Result<Report> {
-        let threads = match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.min(MOST_THREADS),
-        };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool
-            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {error}")))?;
+        self.analyse_with(command, analysis, |reading| Ok(reading.read_all(analysis)))
+    }
+
+    /// As [`Self::analyse`], where `read` gives the outcome of each item.
+    pub(crate) fn analyse_with<A: Analysis>(
+        &self,
+        command: &'static str,
+        analysis: &A,
+        read: impl FnOnce(&Reading<'_>) -> Result<Vec<Outcome<A::Summary>>> + Send,
+    ) -> Result<Report> {
         // Each input of a comparison is one side, so none of them join.
         let may_join = command != "compare";
         let inputs = &if may_join { self.with_whole_databases() } else { self.clone() };
-        pool.install(|| {
+        self.pool()?.install(|| {
             let mut report = Report::default();
             report.command = command;
-            let files = reading::read(inputs, analysis, threads, &mut report.diagnostics)?;
+            let reading = Reading::new(inputs, &mut report.diagnostics)?;
+            let files = reading::gather(&reading, read(&reading)?, &mut report.diagnostics)?;
             let runs = grouping::group(inputs, files, may_join, &mut report.diagnostics);
             let runs_table = overview::describe(&runs, &mut report);
 
@@ -42,5 +47,14 @@ impl Inputs {
             report.tables.push(runs_table);
             Ok(report)
         })
+    }
+
+    pub(crate) fn pool(&self) -> Result<rayon::ThreadPool> {
+        let threads = match self.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.min(MOST_THREADS),
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {error}")))
     }
 }

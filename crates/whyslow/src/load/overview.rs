@@ -8,7 +8,7 @@ use super::reading::File;
 /// With more runs than this, one line stands for all of them.
 const MOST_DESCRIBED_RUNS: usize = 4;
 
-pub(super) fn describe<S>(runs: &[(Subject, Vec<File<S>>)], report: &mut Report) -> Table {
+pub(crate) fn describe<S>(runs: &[(Subject, Vec<File<S>>)], report: &mut Report) -> Table {
     let columns = ["run", "format", "status", "files", "locations", "spans", "start", "end", "parameters"];
     let mut table = Table::new("runs", &columns).machine_only(&["start", "end"]);
     for (Subject { info, .. }, files) in runs {

@@ -4,66 +4,117 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 use whyslow_analysis::Analysis;
 use whyslow_formats::{Context, Item, Origin, discover, format_named};
-use whyslow_model::{Diagnostic, Error, ErrorKind, Interval, Parameter, Result, Run, RunInfo, Severity};
+use whyslow_model::{
+    Diagnostic, Error, ErrorKind, Interval, Parameter, Result, Run, RunInfo, Severity, Wants,
+};
 
 use super::Inputs;
 
 /// One run of one file, after its data has been dropped.
-pub(super) struct File<S> {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct File<S> {
     /// The position of the input that it was found in.
-    pub input: usize,
-    pub info: RunInfo,
+    pub(crate) input: usize,
+    pub(crate) info: RunInfo,
     /// Whether its file gave other runs too.
-    pub has_siblings: bool,
-    pub locations: usize,
-    pub spans: usize,
-    pub extent: Option<Interval>,
-    pub summary: Option<S>,
+    pub(crate) has_siblings: bool,
+    pub(crate) locations: usize,
+    pub(crate) spans: usize,
+    pub(crate) extent: Option<Interval>,
+    pub(crate) summary: Option<S>,
 }
 
-/// The files of `inputs`, in order. A file that cannot be read is an error if the user named it or
-/// no other can be read either; otherwise it becomes a diagnostic.
-pub(super) fn read<A: Analysis>(
-    inputs: &Inputs,
-    analysis: &A,
-    threads: usize,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<File<A::Summary>>> {
-    let pattern = inputs.parameters_from.as_deref().map(parameter_pattern).transpose()?;
-    let items = items(inputs, diagnostics)?;
-    let total_bytes: u64 = items.iter().map(|(_, item)| item.bytes).sum();
-    inputs.progress.read.store(0, Relaxed);
-    inputs.progress.total.store(total_bytes, Relaxed);
+/// What came of reading one item.
+#[derive(Serialize, Deserialize)]
+pub struct Outcome<S> {
+    pub(crate) files: Result<Vec<File<S>>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
 
-    let read_one = |(input, item): &(usize, Item)| {
-        let mut context = Context::new(analysis.wants());
-        context.wants.csv_columns.clone_from(&inputs.csv_columns);
+/// The items of some inputs, each with the position of its input, ready to be read.
+pub(crate) struct Reading<'a> {
+    inputs: &'a Inputs,
+    pattern: Option<Regex>,
+    pub items: Vec<(usize, Item)>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(inputs: &'a Inputs, diagnostics: &mut Vec<Diagnostic>) -> Result<Self> {
+        let pattern = inputs.parameters_from.as_deref().map(parameter_pattern).transpose()?;
+        let items = items(inputs, diagnostics)?;
+        inputs.progress.read.store(0, Relaxed);
+        inputs.progress.total.store(items.iter().map(|(_, item)| item.bytes).sum(), Relaxed);
+        Ok(Self { inputs, pattern, items })
+    }
+
+    /// The context for reading `item` while the current pool reads the others.
+    pub fn context(&self, item: &Item, wants: Wants) -> Context {
+        let mut context = Context::new(wants);
+        context.wants.csv_columns.clone_from(&self.inputs.csv_columns);
         // A file gets threads in proportion to its size, so one large file among small ones gets all.
-        let share = if items.len() == 1 { 1.0 } else { item.bytes as f64 / total_bytes.max(1) as f64 };
-        context.threads = ((threads as f64 * share).round() as usize).max(1);
-        context.progress = inputs.progress.read.clone();
-        let files = item.read(&mut context).and_then(|runs| {
-            let has_siblings = runs.len() > 1;
-            let summarise = |mut run: Run| {
-                if let Some(pattern) = &pattern {
-                    add_parameters(&mut run.info, pattern, &mut context);
-                }
-                let (locations, spans, extent) =
-                    (run.location_count(), run.timeline.span_count(), run.timeline.extent());
-                let info = run.info.clone();
-                let summary = analysis.take(run).map_err(|error| error.in_file(item.name()))?;
-                Ok(File { input: *input, info, has_siblings, locations, spans, extent, summary })
-            };
-            runs.into_iter().map(summarise).collect::<Result<Vec<_>>>()
-        });
-        (files, context.diagnostics.into_vec())
-    };
-    let outcomes: Vec<_> = items.par_iter().with_max_len(1).map(read_one).collect();
+        let total_bytes = self.inputs.progress.bytes_total().max(1);
+        let share = if self.items.len() == 1 { 1.0 } else { item.bytes as f64 / total_bytes as f64 };
+        context.threads = ((rayon::current_num_threads() as f64 * share).round() as usize).max(1);
+        context.progress = self.inputs.progress.read.clone();
+        context
+    }
 
+    /// Reads and summarises the item at `position`.
+    pub fn read<S>(
+        &self,
+        position: usize,
+        mut context: Context,
+        summarise: impl FnMut(Run) -> Result<Option<S>>,
+    ) -> Outcome<S> {
+        let (input, item) = &self.items[position];
+        Outcome::of(item.read(&mut context), *input, self.pattern.as_ref(), context, summarise)
+    }
+
+    /// Reads and summarises every item, in parallel.
+    pub fn read_all<A: Analysis>(&self, analysis: &A) -> Vec<Outcome<A::Summary>> {
+        let read = |(position, (_, item)): (usize, &(usize, Item))| {
+            self.read(position, self.context(item, analysis.wants()), |run| analysis.take(run))
+        };
+        self.items.par_iter().with_max_len(1).enumerate().map(read).collect()
+    }
+}
+
+impl<S> Outcome<S> {
+    pub(crate) fn of(
+        runs: Result<Vec<Run>>,
+        input: usize,
+        pattern: Option<&Regex>,
+        mut context: Context,
+        mut summarise: impl FnMut(Run) -> Result<Option<S>>,
+    ) -> Self {
+        let has_siblings = runs.as_ref().is_ok_and(|runs| runs.len() > 1);
+        let file = |mut run: Run| {
+            if let Some(pattern) = pattern {
+                add_parameters(&mut run.info, pattern, &mut context);
+            }
+            let (locations, spans, extent) =
+                (run.location_count(), run.timeline.span_count(), run.timeline.extent());
+            let info = run.info.clone();
+            let summary = summarise(run).map_err(|error| error.in_file(&info.file))?;
+            Ok(File { input, info, has_siblings, locations, spans, extent, summary })
+        };
+        let files = runs.and_then(|runs| runs.into_iter().map(file).collect());
+        Self { files, diagnostics: context.diagnostics.into_vec() }
+    }
+}
+
+/// The files in the outcomes of all items, in order. A file that cannot be read is an error if the
+/// user named it or no other can be read either; otherwise it becomes a diagnostic.
+pub(crate) fn gather<S>(
+    Reading { inputs, items, .. }: &Reading<'_>,
+    outcomes: Vec<Outcome<S>>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<File<S>>> {
     let (mut files, mut failures) = (Vec::new(), Vec::new());
-    for ((_, item), (outcome, reported)) in items.iter().zip(outcomes) {
+    for ((_, item), Outcome { files: outcome, diagnostics: reported }) in items.iter().zip(outcomes) {
         let error = match outcome {
             Ok(more) => {
                 files.extend(more);
@@ -119,7 +170,7 @@ fn nothing_read(inputs: &Inputs, failures: Vec<Error>) -> Error {
     Error::new(ErrorKind::UnknownFormat, message).in_file(inputs.inputs[0].argument())
 }
 
-fn parameter_pattern(text: &str) -> Result<Regex> {
+pub(crate) fn parameter_pattern(text: &str) -> Result<Regex> {
     match Regex::new(text) {
         Ok(pattern) if pattern.capture_names().flatten().next().is_some() => Ok(pattern),
         _ => Err(Error::usage(

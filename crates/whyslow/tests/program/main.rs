@@ -3,11 +3,13 @@
 mod benchmarks;
 mod blame;
 mod compare;
+mod datasets;
 mod gpu;
 mod models;
 mod nofib;
 mod profiles;
 mod schedules;
 mod simulators;
+mod sql;
 mod support;
 mod traces;

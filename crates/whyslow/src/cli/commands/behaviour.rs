@@ -1,10 +1,9 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::{BehaviourOptions, Result};
 
 use super::model::Settings;
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{BehaviourOptions, Result};
 
 /// Learn which calls a program makes and how often, and predict a larger run
 #[derive(Args)]
@@ -25,18 +24,18 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = BehaviourOptions::default();
         options.selection = self.shared.selection(if self.dot { 0 } else { SCREEN_ROWS });
         (options.at, options.ignore) = (self.settings.at, self.settings.ignore);
-        let report = self.shared.read(&self.paths.inputs, |inputs| whyslow::behaviour(inputs, &options))?;
+        let report = self.shared.read(&self.paths.inputs, |inputs| crate::behaviour(inputs, &options))?;
         let presenter = &self.shared.presenter;
         if !self.dot {
             return presenter.present(&report);
         }
         presenter.diagnose(&report.diagnostics);
-        let dot = whyslow::automata_as_dot(&report)?;
+        let dot = crate::automata_as_dot(&report)?;
         presenter.write(|out| Ok(out.write_all(dot.as_bytes())?))?;
-        Ok(ExitCode::SUCCESS)
+        Ok(Exit::Done)
     }
 }

@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::{Args, ValueEnum};
-use whyslow::{BlameOptions, OverheadRule, Result, ScalingKind};
 
-use crate::arguments::{Paths, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, Shared};
+use crate::{BlameOptions, OverheadRule, Result, ScalingKind};
 
 /// There are several tables to fit on a screen.
 const SCREEN_ROWS: usize = 8;
@@ -55,7 +54,7 @@ enum Kind {
 }
 
 impl Blame {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = BlameOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
         options.published = self.published;
@@ -70,6 +69,6 @@ impl Blame {
             Kind::Weak => ScalingKind::Weak,
             Kind::Strong => ScalingKind::Strong,
         });
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::blame(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::blame(inputs, &options))
     }
 }

@@ -1,11 +1,11 @@
 use std::num::ParseFloatError;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use whyslow::{CompareOptions, Correction, Criteria, Error, Inputs, Result};
 
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{CompareOptions, Correction, Criteria, Error, Inputs, Result};
 
 /// Say what changed between benchmark logs, traces, profiles or simulations
 ///
@@ -109,7 +109,7 @@ impl CriteriaFlags {
 }
 
 impl Compare {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = CompareOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
         options.criteria = self.criteria.read(&self.shared)?;
@@ -117,6 +117,6 @@ impl Compare {
         options.admit_limited = self.admit_limited;
         options.pivot = self.pivot;
         options.derive = self.derive;
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::compare(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::compare(inputs, &options))
     }
 }

@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::{ConvertOptions, Result, Target};
 
-use crate::arguments::{Paths, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, Shared};
+use crate::{ConvertOptions, Result, Target};
 
 /// Write the input in another format; several ranks become one file
 #[derive(Args)]
@@ -22,17 +21,17 @@ pub struct Convert {
 }
 
 impl Convert {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = ConvertOptions::new(self.to);
         options.selection = self.shared.selection(0);
         let presenter = &self.shared.presenter;
         if self.to == Target::Pprof && presenter.is_terminal() {
-            return Err(whyslow::Error::usage("pprof is binary; write it to a file with -o"));
+            return Err(crate::Error::usage("pprof is binary; write it to a file with -o"));
         }
-        let conversion = self.shared.read(&self.paths.inputs, |inputs| whyslow::convert(inputs, &options))?;
+        let conversion = self.shared.read(&self.paths.inputs, |inputs| crate::convert(inputs, &options))?;
         let mut diagnostics = Vec::new();
         presenter.write(|out| conversion.write(out).map(|all| diagnostics = all))?;
         presenter.diagnose(&diagnostics);
-        Ok(ExitCode::SUCCESS)
+        Ok(Exit::Done)
     }
 }

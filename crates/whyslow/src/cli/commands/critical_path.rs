@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::{CriticalPathOptions, Result, WhatIf};
 
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{CriticalPathOptions, Result, WhatIf};
 
 /// List the chain of work and delays that decided when a step or a run ended
 #[derive(Args)]
@@ -33,11 +32,11 @@ pub struct CriticalPath {
 }
 
 impl CriticalPath {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = CriticalPathOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
         (options.step, options.span, options.instance) = (self.step, self.span, self.instance);
         (options.rank, options.what_if) = (self.rank, self.what_if);
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::critical_path(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::critical_path(inputs, &options))
     }
 }

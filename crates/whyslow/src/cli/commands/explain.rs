@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::{ExplainOptions, Result};
 
-use crate::arguments::{Paths, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, Shared};
+use crate::{ExplainOptions, Result};
 
 /// Findings and table rows that together fill one screen.
 const SCREEN_FINDINGS: usize = 6;
@@ -19,9 +18,9 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = ExplainOptions::default();
         options.selection = self.shared.selection(SCREEN_FINDINGS);
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::explain(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::explain(inputs, &options))
     }
 }

@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::Result;
 
-use crate::presenter::Presenter;
+use crate::Result;
+use crate::cli::Exit;
+use crate::cli::presenter::Presenter;
 
 /// List the formats that can be read
 #[derive(Args)]
@@ -14,7 +13,7 @@ pub struct Formats {
 }
 
 impl Formats {
-    pub fn run(self) -> Result<ExitCode> {
-        self.presenter.present(&whyslow::formats())
+    pub fn run(self) -> Result<Exit> {
+        self.presenter.present(&crate::formats())
     }
 }

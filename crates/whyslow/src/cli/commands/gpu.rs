@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::{GpuOptions, Result};
 
-use crate::arguments::{Paths, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, Shared};
+use crate::{GpuOptions, Result};
 
 /// Rows in each of several tables that share a screen.
 const TABLE_ROWS: usize = 8;
@@ -27,11 +26,11 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = GpuOptions::default();
         options.selection = self.shared.selection(TABLE_ROWS);
         options.step = self.step;
         options.rank = self.rank;
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::gpu(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::gpu(inputs, &options))
     }
 }

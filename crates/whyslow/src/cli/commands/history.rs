@@ -1,12 +1,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use whyslow::{HistoryOptions, Order, Result};
 
 use super::compare::{CriteriaFlags, read_beside};
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{HistoryOptions, Order, Result};
 
 /// Find the commits at which benchmarks stepped
 ///
@@ -50,7 +50,7 @@ enum OrderBy {
 }
 
 impl History {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = HistoryOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
         options.criteria = self.criteria.read(&self.shared)?;
@@ -62,7 +62,7 @@ impl History {
             (.., Some(OrderBy::Name)) => Order::Names,
             _ => Order::Automatic,
         };
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::history(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::history(inputs, &options))
     }
 
     /// The first word of each line, which `git log --oneline` follows with the subject.

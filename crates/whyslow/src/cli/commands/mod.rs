@@ -12,14 +12,15 @@ mod history;
 mod model;
 mod nofib;
 mod schedule;
+mod sql;
 mod stats;
 mod top;
 mod tree;
 
-use std::process::ExitCode;
-
 use clap::Subcommand;
-use whyslow::Result;
+
+use crate::Result;
+use crate::cli::Exit;
 
 pub use self::nofib::Nofib;
 
@@ -39,11 +40,12 @@ pub enum Command {
     Convert(convert::Convert),
     Model(model::Model),
     Behaviour(behaviour::Behaviour),
+    Sql(sql::Sql),
     Formats(formats::Formats),
 }
 
 impl Command {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         match self {
             Self::Explain(command) => command.run(),
             Self::Top(command) => command.run(),
@@ -59,6 +61,7 @@ impl Command {
             Self::Convert(command) => command.run(),
             Self::Model(command) => command.run(),
             Self::Behaviour(command) => command.run(),
+            Self::Sql(command) => command.run(),
             Self::Formats(command) => command.run(),
         }
     }

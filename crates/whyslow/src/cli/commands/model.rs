@@ -1,10 +1,10 @@
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{ModelOptions, Result};
 
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{ModelOptions, Result};
 
 /// Fit formulas to runs at several sizes, and predict a larger one
 #[derive(Args)]
@@ -38,11 +38,11 @@ pub struct Settings {
 }
 
 impl Model {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = ModelOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
         (options.at, options.ignore) = (self.settings.at, self.settings.ignore);
         (options.expect, options.save) = (self.expect, self.save);
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::model(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::model(inputs, &options))
     }
 }

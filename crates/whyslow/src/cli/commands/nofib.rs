@@ -1,11 +1,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::{ArgAction, Args, ValueEnum};
-use whyslow::{Input, NofibOptions, NofibOutput, Normalise, Result};
 
-use crate::presenter::{complain, write_stdout};
+use crate::cli::Exit;
+use crate::cli::presenter::{complain, write_stdout};
+use crate::{Input, NofibOptions, NofibOutput, Normalise, Result};
 
 const EXAMPLES: &str = "\
 A TABLE goes by its title or its short name: Runtime, Allocs, \"Compile Times\", PAPI_TOT_CYC.
@@ -83,14 +83,14 @@ impl Nofib {
         }
     }
 
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let input = |path: &PathBuf| if path.as_os_str() == "-" { Input::stdin() } else { Input::new(path) };
         let logs =
             if self.logs.is_empty() { vec![Input::stdin()] } else { self.logs.iter().map(input).collect() };
-        let tables = whyslow::nofib(&logs, &self.options())?;
+        let tables = crate::nofib(&logs, &self.options())?;
         tables.diagnostics.iter().for_each(|each| complain(&whyslow_render::diagnostic_line(each)));
         write_stdout(|out| Ok(out.write_all(tables.text.as_bytes())?))?;
-        Ok(ExitCode::SUCCESS)
+        Ok(Exit::Done)
     }
 
     /// Of a repeated flag the first counts, as in nofib-analyse, except that of `--rows` the last does.

@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::Args;
-use whyslow::{CoreCounts, Result, ScheduleOptions};
 
-use crate::arguments::{Paths, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, Shared};
+use crate::{CoreCounts, Result, ScheduleOptions};
 
 /// Rows per table, of which there are many.
 const ROWS: usize = 10;
@@ -28,11 +27,11 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = ScheduleOptions::default();
         options.selection = self.shared.selection(ROWS);
         options.cores = self.cores;
         options.delay = self.delay;
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::schedule(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::schedule(inputs, &options))
     }
 }

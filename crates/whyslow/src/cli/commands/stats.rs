@@ -1,10 +1,10 @@
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Result, StatsOptions};
 
-use crate::arguments::Shared;
+use crate::cli::Exit;
+use crate::cli::arguments::Shared;
+use crate::{Result, StatsOptions};
 
 /// A log is looked up in, not skimmed, so more than a screenful is shown.
 const ROWS: usize = 100;
@@ -33,12 +33,12 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = StatsOptions::default();
         options.selection = self.shared.selection(ROWS);
         options.derive = self.derive;
         options.pivot = self.pivot;
         options.baseline = self.baseline;
-        self.shared.run(&self.inputs, |inputs| whyslow::stats(inputs, &options))
+        self.shared.run(&self.inputs, |inputs| crate::stats(inputs, &options))
     }
 }

@@ -1,9 +1,8 @@
-use std::process::ExitCode;
-
 use clap::{Args, ValueEnum};
-use whyslow::{Group, Result, Sort, Stacks, TopOptions};
 
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{Group, Result, Sort, Stacks, TopOptions};
 
 /// List self time, total time and count by name
 #[derive(Args)]
@@ -22,6 +21,9 @@ pub struct Top {
     /// Take spans as written: count overlays, keep step numbers, sum totals plainly
     #[arg(long)]
     raw: bool,
+    /// Have the executors of this scheduler read the files
+    #[arg(long, value_name = "URL", help_heading = "Input")]
+    cluster: Option<String>,
     #[command(flatten)]
     stacks: StackFlags,
     #[command(flatten)]
@@ -60,7 +62,7 @@ enum Column {
 }
 
 impl Top {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = TopOptions::default();
         options.selection = self.shared.selection(SCREEN_ROWS);
         options.stacks = self.stacks.into();
@@ -71,6 +73,9 @@ impl Top {
             Column::Total => Sort::Total,
             Column::Count => Sort::Count,
         };
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::top(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| match &self.cluster {
+            Some(url) => crate::top_on_cluster(url, inputs, &options),
+            None => crate::top(inputs, &options),
+        })
     }
 }

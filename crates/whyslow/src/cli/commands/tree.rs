@@ -1,11 +1,11 @@
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
 use clap::Args;
-use whyslow::{Result, TreeOptions};
 
 use super::top::StackFlags;
-use crate::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::cli::Exit;
+use crate::cli::arguments::{Paths, SCREEN_ROWS, Shared};
+use crate::{Result, TreeOptions};
 
 /// List the heaviest call paths
 #[derive(Args)]
@@ -34,7 +34,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<Exit> {
         let mut options = TreeOptions::default();
         options.selection = self.shared.selection(2 * SCREEN_ROWS);
         options.stacks = self.stacks.into();
@@ -42,6 +42,6 @@ impl Tree {
         options.bottom_up = self.bottom_up;
         options.depth = self.depth.map(usize::from);
         options.raw = self.raw;
-        self.shared.run(&self.paths.inputs, |inputs| whyslow::tree(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| crate::tree(inputs, &options))
     }
 }

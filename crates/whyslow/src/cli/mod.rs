@@ -7,13 +7,12 @@ mod progress;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use whyslow::{Error, Result};
 
-use crate::commands::Command;
-use crate::presenter::complain;
+use crate::cli::commands::Command;
+use crate::cli::presenter::complain;
+use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,12 +31,22 @@ struct Cli {
     command: Command,
 }
 
-fn main() -> ExitCode {
-    let arguments = with_command(std::env::args_os().collect());
-    arguments.and_then(|arguments| Cli::parse_from(arguments).command.run()).unwrap_or_else(|error| {
+/// The exit statuses, as `diff` has them.
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    GateFailed = 1,
+    Error = 2,
+}
+
+/// Runs the program and ends the process. The first argument is the program's name.
+pub fn main(arguments: Vec<OsString>) -> ! {
+    let outcome = with_command(arguments).and_then(|arguments| Cli::parse_from(arguments).command.run());
+    let exit = outcome.unwrap_or_else(|error| {
         complain(&format!("error: {}", whyslow_render::printable(&error.to_string())));
-        ExitCode::from(2)
-    })
+        Exit::Error
+    });
+    std::process::exit(exit as i32)
 }
 
 /// Puts the command first, where flags stand before it, and makes it `explain` where there is none.

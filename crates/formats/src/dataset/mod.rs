@@ -1,0 +1,35 @@
+//! Runs as a folder of Parquet tables, which other programs can query and every command reads back.
+//!
+//! ```text
+//! whyslow-dataset.json        the version and the list of parts
+//! spans/00000.parquet         a folder per table, with a file per part
+//! parts/job/rank0.json.part   what the tables leave out, at the path of the file that it came from
+//! ```
+//!
+//! `tables` defines the rows, for SQL as well. A part is read as its source was, one item each, so
+//! files group into the same runs and memory is bounded alike.
+
+mod columns;
+mod layout;
+mod part;
+mod read;
+mod stored;
+pub mod tables;
+mod write;
+
+pub(crate) use layout::parts_below;
+pub use layout::{Manifest, holds_only_a_dataset};
+pub use write::{write_listing, write_part};
+
+use crate::registry::{Format, Reader};
+
+/// Rises with any change to the tables' meaning or to the layouts in `stored`.
+const VERSION: u32 = 1;
+
+pub(crate) static FORMAT: Format = Format {
+    name: "parquet",
+    description: "A dataset that `whyslow convert --to parquet` wrote",
+    reader: Reader::Folder { claims: layout::claims, read: read::read },
+};
+
+pub(crate) static FORMATS: &[&Format] = &[&FORMAT];

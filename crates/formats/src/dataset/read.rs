@@ -1,0 +1,116 @@
+//! A part back as the runs that its source's reader gives for the same wants.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+
+use parquet::data_type::{ByteArrayType, Int64Type};
+use whyslow_model::{Error, FrameId, Result, Run, Span, TagId, Wants};
+
+use super::columns;
+use super::layout::{self, Manifest};
+use super::part::{Part, PartRun, checksum};
+use super::stored::{self, Blob, Stored};
+use crate::input::{Context, Source};
+use crate::json;
+use crate::registry::{Reader, format_named};
+
+pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
+    let root = layout::root_of(path).unwrap_or(path);
+    if path.is_dir() {
+        // A sound dataset is read part by part, so this only finds out what is wrong with it.
+        Manifest::read(root)?;
+        return Err(Error::missing_data("the dataset has no parts here"));
+    }
+    let Part { number, spans_checksum, diagnostics, mut runs, raw, source } = Part::read(path)?;
+    let wants = context.wants.clone();
+    if let Some(source) = source.filter(|_| !wants.metrics.is_empty() || !wants.arguments.is_empty()) {
+        return read_source(source, runs, context);
+    }
+    diagnostics.into_iter().for_each(|diagnostic| context.report(diagnostic));
+    if let Some(raw) = raw.filter(|_| wants.raw) {
+        if !wants.arguments.is_empty() {
+            return Err(Error::usage(
+                "a dataset keeps no arguments for --raw; leave that out, or read its source",
+            ));
+        }
+        return Stored::take(&mut &raw.0[..]);
+    }
+    if let Some(expected) = spans_checksum {
+        let file = layout::table_file(root, "spans", number);
+        add_spans(&file, expected, &mut runs, &wants).map_err(|error| error.in_file(file.display()))?;
+    }
+    Ok(runs.into_iter().map(|part| as_wanted(part, &wants)).collect())
+}
+
+fn read_source(source: Blob, stored: Vec<PartRun>, context: &mut Context) -> Result<Vec<Run>> {
+    let format = format_named(stored.first().ok_or_else(stored::damaged)?.run.info.format)?;
+    let Reader::Stream { read, .. } = format.reader else { return Err(stored::damaged()) };
+    let mut runs = read(&mut Source::new(Cursor::new(source.0), &Default::default())?, context)?;
+    runs.iter_mut().zip(stored).for_each(|(run, stored)| run.info = stored.run.info);
+    Ok(runs)
+}
+
+fn add_spans(file: &Path, expected: u32, runs: &mut [PartRun], wants: &Wants) -> Result<()> {
+    let bytes = fs::read(file)?;
+    if checksum(&bytes) != expected {
+        return Err(stored::damaged());
+    }
+    let tracks = |(run, part): (usize, &PartRun)| {
+        part.track_lengths.clone().into_iter().enumerate().map(move |(track, length)| (run, track, length))
+    };
+    let tracks: Vec<_> = runs.iter().enumerate().flat_map(tracks).collect();
+    let mut places =
+        tracks.into_iter().flat_map(|(run, track, length)| std::iter::repeat_n((run, track), length));
+    columns::read(bytes, |group| {
+        let [start, duration, frame, tag] =
+            ["start", "duration", "frame", "tag"].map(|name| group.column::<Int64Type>(name));
+        let (start, duration, frame, tag) = (start?, duration?, frame?, tag?);
+        let wants_arguments = wants.all_arguments || !wants.arguments.is_empty();
+        let arguments = wants_arguments.then(|| group.column::<ByteArrayType>("arguments")).transpose()?;
+        for (row, (run, track)) in (0..start.len()).zip(&mut places) {
+            let timeline = &mut runs[run].run.timeline;
+            let (frame, tag) = (FrameId::new(frame[row] as usize), TagId::new(tag[row] as usize));
+            timeline.tracks[track].spans.push(Span {
+                start: start[row],
+                end: start[row] + duration[row],
+                frame,
+                tag,
+            });
+            if let Some(Ok(object)) = arguments.as_ref().map(|arguments| arguments[row].as_utf8()) {
+                timeline.set_all_arguments(tag, object);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Drops what was not asked for, since an analysis may take account of whatever it is given.
+fn as_wanted(PartRun { mut run, always_has_samples, .. }: PartRun, wants: &Wants) -> Run {
+    let timeline = &mut run.timeline;
+    for (position, tag) in timeline.tags.iter_mut().enumerate() {
+        let object = timeline.all_arguments.get(position).map_or(&[][..], |object| object.as_bytes());
+        let argument = |key: &String| {
+            let value = json::value_text(json::member_at(object, key)?);
+            Some((run.strings.intern(key), run.strings.intern(&value)))
+        };
+        tag.arguments = wants.arguments.iter().filter_map(argument).collect();
+        tag.payload.take_if(|_| !wants.devices);
+    }
+    clear_unless(wants.all_arguments, &mut timeline.all_arguments);
+    clear_unless(wants.links, &mut timeline.links);
+    clear_unless(wants.devices, &mut timeline.memory_peaks);
+    clear_unless(wants.counters, &mut timeline.counters);
+    clear_unless(wants.instants, &mut timeline.instants);
+    clear_unless(wants.samples || always_has_samples, &mut timeline.samples);
+    if !wants.communication {
+        run.communication = Default::default();
+    }
+    run
+}
+
+fn clear_unless<T>(wanted: bool, list: &mut Vec<T>) {
+    if !wanted {
+        *list = Vec::new();
+    }
+}

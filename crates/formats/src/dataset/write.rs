@@ -1,0 +1,94 @@
+//! One source file as its Parquet files and its part.
+
+use std::fs;
+use std::path::Path;
+
+use whyslow_model::{Result, Run, RunInfo, Wants};
+
+use super::columns;
+use super::layout::{Manifest, table_file};
+use super::part::{Part, PartRun, checksum};
+use super::stored::{self, Blob};
+use super::tables::{self, Entry, Source, TABLES};
+use crate::input::{self, Context, Item, Origin};
+
+/// Writes the tables `runs` and `files` into the dataset at `root`.
+pub fn write_listing(root: &Path, entries: &[Entry]) -> Result<()> {
+    let nothing = Run::default();
+    for table in TABLES {
+        if let Some(rows) = table.listing(entries) {
+            let sources: Vec<_> = rows.iter().map(|entry| Source { entry, run: &nothing }).collect();
+            columns::write(&table_file(root, table.name(), 0), *table, &sources, true)?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads `item` in full and writes it as the part `number` of the dataset at `root`.
+/// `listed` has an entry for each of its runs.
+pub fn write_part(
+    (root, manifest, number): (&Path, &Manifest, usize),
+    item: &Item,
+    listed: &[Entry],
+    mut context: Context,
+) -> Result<()> {
+    let csv_columns = context.wants.csv_columns.take();
+    context.wants = Wants { csv_columns: csv_columns.clone(), ..Wants::everything() };
+    let mut runs = tables::read_listed(item, &mut context, listed.len())?;
+    let diagnostics = std::mem::take(&mut context.diagnostics).into_vec();
+
+    let sources: Vec<_> = listed.iter().zip(&runs).map(|(entry, run)| Source { entry, run }).collect();
+    for table in TABLES.iter().filter(|table| table.listing(&[]).is_none()) {
+        // The first part's files always exist, so that a query on an empty table finds its columns.
+        columns::write(&table_file(root, table.name(), number), *table, &sources, number == 0)?;
+    }
+    let has_spans = runs.iter().any(|run| !run.timeline.tracks.is_empty());
+    let spans = has_spans.then(|| fs::read(table_file(root, "spans", number))).transpose()?;
+
+    let mut plain = Vec::new();
+    if has_spans || runs.iter().any(|run| !run.timeline.samples.is_empty()) {
+        context.wants = Wants { raw: true, csv_columns, ..Wants::default() };
+        plain = tables::read_listed(item, &mut context, listed.len())?;
+    }
+    for runs in [&mut runs, &mut plain] {
+        for (run, entry) in runs.iter_mut().zip(listed) {
+            run.info = RunInfo { label: entry.run.clone(), ..entry.info.clone() };
+        }
+    }
+    let differs = |(raw, run): (&Run, &Run)| !raw.frames.iter().eq(run.frames.iter());
+    let raw = plain.iter().zip(&runs).any(differs).then(|| stored::encode(&plain));
+    let source = match &item.origin {
+        Origin::Path(path) if runs.iter().any(has_more_by_name) => Some(source_of(path)?),
+        _ => None,
+    };
+    let stripped = |(position, run)| {
+        without_spans(run, plain.get(position).is_some_and(|run: &Run| !run.timeline.samples.is_empty()))
+    };
+    let runs = runs.into_iter().enumerate().map(stripped).collect();
+    let part =
+        Part { number, spans_checksum: spans.as_deref().map(checksum), diagnostics, runs, raw, source };
+    part.write(&manifest.part_file(root, number))
+}
+
+/// Whether naming a counter or a label would make the run's reader keep more than it did.
+fn has_more_by_name(run: &Run) -> bool {
+    run.simulation.is_some() || run.info.format == "pprof"
+}
+
+fn source_of(path: &Path) -> Result<Blob> {
+    if super::layout::claims(path) {
+        return Ok(Part::read(path)?.source.unwrap_or_default());
+    }
+    let mut source = input::Source::open(path, &Default::default())?;
+    Ok(Blob(zstd::encode_all(&mut source, super::part::ZSTD_LEVEL)?))
+}
+
+fn without_spans(mut run: Run, always_has_samples: bool) -> PartRun {
+    let mut track_lengths = Vec::new();
+    for track in 0..run.timeline.tracks.len() {
+        let spans = std::mem::take(&mut run.timeline.tracks[track].spans);
+        spans.iter().for_each(|span| run.timeline.set_all_arguments(span.tag, ""));
+        track_lengths.push(spans.len());
+    }
+    PartRun { run, track_lengths, always_has_samples }
+}

@@ -1,0 +1,132 @@
+//! Sends plans to a scheduler, and gives up on one that cannot run them.
+
+use std::io;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use ballista_core::config::BALLISTA_SCHEDULER_MAX_PARTITIONS_PER_TASK;
+use ballista_core::extension::{SessionConfigExt, SessionStateExt};
+use datafusion::arrow::array::{AsArray, RecordBatch};
+use datafusion::arrow::datatypes::Int64Type;
+use datafusion::datasource::provider_as_source;
+use datafusion::error::{DataFusionError, Result as EngineResult};
+use datafusion::execution::SessionState;
+use datafusion::logical_expr::{LogicalPlan, LogicalPlanBuilder};
+use datafusion::prelude::{DataFrame, SessionContext};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+use whyslow::engine::{Question, Ticket};
+use whyslow::{Error, ErrorKind, Result};
+
+use super::codec::Codec;
+use super::{Address, MESSAGE_BYTES};
+use crate::errors;
+use crate::scan::{Files, Provider, Site, Subject};
+
+/// How long a scheduler may take to answer, and its first executor to register.
+const PATIENCE: Duration = Duration::from_secs(4);
+const RETRY: Duration = Duration::from_millis(200);
+/// Checks in a row that must fail before a running job is given up. A busy scheduler may miss one.
+const MISSED_CHECKS: usize = 3;
+
+/// A scheduler that has been seen to have executors.
+pub struct Cluster(Address);
+
+impl Cluster {
+    pub async fn at(url: &str) -> Result<Self> {
+        let cluster = Self(url.parse()?);
+        let started = std::time::Instant::now();
+        while !cluster.has_executors().await? {
+            if started.elapsed() > PATIENCE {
+                return Err(cluster.without_executors());
+            }
+            sleep(RETRY).await;
+        }
+        Ok(cluster)
+    }
+
+    /// Each file's answer to `question`, in the order of `tickets`.
+    pub async fn ask(&self, question: Question, tickets: Vec<Ticket>) -> Result<Vec<Vec<u8>>> {
+        let mut answers = vec![None; tickets.len()];
+        let plan =
+            Provider::new(Subject::Answers(question), Arc::new(OnceLock::from(Files::unsurveyed(tickets))))
+                .and_then(|files| {
+                    LogicalPlanBuilder::scan("answers", provider_as_source(Arc::new(files)), None)?.build()
+                })
+                .map_err(|error| self.failure(&error))?;
+        let batches: Vec<RecordBatch> =
+            self.run(SessionContext::new().state(), plan, DataFrame::collect).await?;
+        for batch in batches {
+            let positions = batch.column(0).as_primitive::<Int64Type>().values();
+            for (&position, answer) in positions.iter().zip(batch.column(1).as_binary::<i64>()) {
+                answers[position as usize] = answer.map(Vec::from);
+            }
+        }
+        answers.into_iter().collect::<Option<_>>().ok_or_else(|| self.error("did not answer for every file"))
+    }
+
+    /// Has `collect` run `plan` on the cluster. Its answer comes whole or not at all.
+    pub async fn run<T>(
+        &self,
+        mut state: SessionState,
+        plan: LogicalPlan,
+        collect: impl AsyncFnOnce(DataFrame) -> EngineResult<T>,
+    ) -> Result<T> {
+        let config = (state.config().clone())
+            .with_ballista_logical_extension_codec(Arc::new(Codec::new(Site::Elsewhere)))
+            .with_ballista_grpc_client_max_message_size(MESSAGE_BYTES as usize)
+            // A task per file, so that a slow or lost one holds up no other.
+            .set_usize(BALLISTA_SCHEDULER_MAX_PARTITIONS_PER_TASK, 1);
+        *state.config_mut() = config;
+        let state = state.upgrade_for_ballista(self.0.to_string()).map_err(|error| self.failure(&error))?;
+        tokio::select! {
+            answer = collect(DataFrame::new(state, plan)) => answer.map_err(|error| self.failure(&error)),
+            error = self.lost() => Err(error),
+        }
+    }
+
+    /// Returns once the scheduler, or the last of its executors, has gone.
+    async fn lost(&self) -> Error {
+        let mut missed = 0;
+        loop {
+            sleep(PATIENCE / 4).await;
+            match self.has_executors().await {
+                Ok(true) => missed = 0,
+                _ if missed + 1 < MISSED_CHECKS => missed += 1,
+                Ok(false) => return self.without_executors(),
+                Err(error) => return error,
+            }
+        }
+    }
+
+    /// Asks the scheduler's readiness probe, which is plain HTTP on its one port.
+    async fn has_executors(&self) -> Result<bool> {
+        let Address { host, port } = &self.0;
+        let probe = async {
+            let mut stream = TcpStream::connect(format!("{host}:{port}")).await?;
+            stream.write_all(format!("GET /readyz HTTP/1.0\r\nHost: {host}\r\n\r\n").as_bytes()).await?;
+            let mut reply = Vec::new();
+            stream.take(4096).read_to_end(&mut reply).await?;
+            io::Result::Ok(String::from_utf8_lossy(&reply).into_owned())
+        };
+        match timeout(PATIENCE, probe).await {
+            Ok(Ok(reply)) if reply.contains("executors registered") => Ok(!reply.contains("not ready")),
+            Ok(Ok(_)) => Err(self.error("does not answer as `whyslow-sql scheduler` does")),
+            Ok(Err(cause)) => Err(self.error(&format!("cannot be reached: {cause}"))),
+            Err(_) => Err(self.error(&format!("cannot be reached: no answer in {} s", PATIENCE.as_secs()))),
+        }
+    }
+
+    fn without_executors(&self) -> Error {
+        self.error(&format!("has no executors; start one with `whyslow-sql executor --scheduler {}`", self.0))
+    }
+
+    fn failure(&self, error: &DataFusionError) -> Error {
+        errors::carried(error).unwrap_or_else(|| self.error(&format!("gave no answer: {}", error.message())))
+    }
+
+    fn error(&self, what: &str) -> Error {
+        Error::new(ErrorKind::Io, format!("the cluster at {} {what}", self.0))
+    }
+}

@@ -1,0 +1,84 @@
+//! Queries typed at a terminal, or piped in one after another.
+
+use std::io::{self, IsTerminal};
+
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use crate::cli::Exit;
+use crate::cli::presenter::{Presenter, complain};
+use crate::{Error, ErrorKind, Report, Result, SqlSession};
+
+const HINT: &str = "End a query with `;`. SHOW TABLES; and DESCRIBE spans; say what there is. Ctrl-D leaves.";
+
+/// Answers queries until the input ends. A script in which one failed ends with status 2.
+pub fn run(mut session: SqlSession, opening: &Report, presenter: &Presenter) -> Result<Exit> {
+    let is_typed = io::stdin().is_terminal();
+    presenter.diagnose(&opening.diagnostics);
+    if is_typed {
+        opening.overview.iter().for_each(|line| complain(&whyslow_render::printable(line)));
+        complain(HINT);
+    }
+    let unreadable = |error| Error::new(ErrorKind::Io, format!("cannot read a query: {error}"));
+    let mut editor = DefaultEditor::new().map_err(unreadable)?;
+    let (mut pending, mut failed, mut ended) = (String::new(), false, false);
+    while !ended {
+        let prompt = if !is_typed {
+            ""
+        } else if pending.is_empty() {
+            "sql> "
+        } else {
+            "...> "
+        };
+        match editor.readline(prompt) {
+            Ok(line) if pending.is_empty() && is_farewell(&line) => break,
+            Ok(line) if pending.is_empty() && (line.trim().is_empty() || line.trim().starts_with("--")) => {}
+            Ok(line) => pending += &(line + "\n"),
+            Err(ReadlineError::Interrupted) => pending.clear(),
+            Err(ReadlineError::Eof) => {
+                ended = true;
+                pending += if pending.is_empty() || is_typed { "" } else { "\n;" };
+            }
+            Err(error) => return Err(unreadable(error)),
+        }
+        while let Some(end) = statement_end(&pending) {
+            let query: String = pending.drain(..=end).collect();
+            pending = pending.trim_start().to_owned();
+            if query.lines().all(|line| matches!(line.trim(), "" | ";") || line.trim().starts_with("--")) {
+                continue;
+            }
+            editor.add_history_entry(&query).map_err(unreadable)?;
+            match session.query(&query) {
+                Ok(mut report) => {
+                    // These were said when the session opened.
+                    report.overview.retain(|line| !opening.overview.contains(line));
+                    report.diagnostics.retain(|each| !opening.diagnostics.contains(each));
+                    presenter.present(&report)?;
+                }
+                Err(error) => {
+                    complain(&format!("error: {}", whyslow_render::printable(&error.to_string())));
+                    failed = true;
+                }
+            }
+        }
+    }
+    Ok(if failed && !is_typed { Exit::Error } else { Exit::Done })
+}
+
+fn is_farewell(line: &str) -> bool {
+    let word = line.trim().trim_end_matches(';').trim_start_matches(['.', '\\']);
+    ["q", "quit", "exit"].iter().any(|farewell| word.eq_ignore_ascii_case(farewell))
+}
+
+/// The first `;` that is in no quotes and no comment.
+fn statement_end(text: &str) -> Option<usize> {
+    const ENCLOSURES: [(&str, &str); 4] = [("'", "'"), ("\"", "\""), ("--", "\n"), ("/*", "*/")];
+    let mut rest = text;
+    while !rest.starts_with(';') {
+        rest = match ENCLOSURES.iter().find_map(|(opens, closes)| Some((rest.strip_prefix(opens)?, closes))) {
+            Some((inside, closes)) => inside.split_once(closes)?.1,
+            None => rest.strip_prefix(|_| true)?,
+        };
+    }
+    Some(text.len() - rest.len())
+}

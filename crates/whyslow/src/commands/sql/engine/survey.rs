@@ -1,0 +1,123 @@
+//! A first reading of all inputs. No row can be made before it, since a run's label, and whether a
+//! file is skipped, depend on the other files.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use whyslow_formats::Item;
+use whyslow_formats::dataset::tables::Entry;
+use whyslow_model::{Run, Wants};
+
+use super::{Question, Ticket, decode};
+use crate::load::grouping;
+use crate::load::reading::{File, Outcome, Reading, gather};
+use crate::{Diagnostic, Inputs, Result};
+
+/// The positions of an item, and of a run in it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Surveyed(usize, usize);
+
+/// What some inputs hold.
+pub struct Survey {
+    /// The items that have runs.
+    pub listed: Vec<Listed>,
+    pub findings: Findings,
+}
+
+/// An item, with an entry for each of its runs.
+pub struct Listed {
+    pub item: Item,
+    pub ticket: Ticket,
+    /// Its position among all items, as [`Survey::locally`] tells it.
+    pub position: usize,
+    pub entries: Vec<Entry>,
+}
+
+/// What a report says of its inputs.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Findings {
+    pub(crate) files: Vec<File<Surveyed>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Survey {
+    /// Reads the inputs here, handing each run to `keep` with the positions of its item and in that item.
+    /// `one_by_one` holds a single file in memory at a time.
+    pub fn locally(
+        inputs: &Inputs,
+        wants: &Wants,
+        one_by_one: bool,
+        keep: impl Fn(usize, usize, Run) + Sync,
+    ) -> Result<Self> {
+        let mut diagnostics = Vec::new();
+        let reading = Reading::new(inputs, &mut diagnostics)?;
+        let read = |position: usize| {
+            let mut context = reading.context(&reading.items[position].1, wants.clone());
+            if one_by_one {
+                context.threads = rayon::current_num_threads();
+            }
+            let mut runs = 0;
+            reading.read(position, context, |run| {
+                keep(position, runs, run);
+                runs += 1;
+                Ok(Some(Surveyed::default()))
+            })
+        };
+        let positions = 0..reading.items.len();
+        let outcomes = inputs.pool()?.install(|| match one_by_one {
+            true => positions.map(read).collect(),
+            false => positions.into_par_iter().with_max_len(1).map(read).collect(),
+        });
+        Self::new(inputs, &reading, outcomes, diagnostics)
+    }
+
+    /// Has `ask` put a question to each file elsewhere.
+    pub fn remotely(
+        inputs: &Inputs,
+        wants: &Wants,
+        ask: impl FnOnce(Question, Vec<Ticket>) -> Result<Vec<Vec<u8>>>,
+    ) -> Result<Self> {
+        let mut diagnostics = Vec::new();
+        let reading = Reading::new(inputs, &mut diagnostics)?;
+        let answers = ask(Question::Survey(wants.clone()), Ticket::of_all(inputs, &reading)?)?;
+        let outcomes = answers.iter().map(|answer| decode(answer)).collect::<Result<_>>()?;
+        Self::new(inputs, &reading, outcomes, diagnostics)
+    }
+
+    /// The entries of all files, in order of number.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<_> = self.listed.iter().flat_map(|file| file.entries.clone()).collect();
+        entries.sort_by_key(|entry| entry.number);
+        entries
+    }
+
+    fn new(
+        inputs: &Inputs,
+        reading: &Reading<'_>,
+        mut outcomes: Vec<Outcome<Surveyed>>,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Result<Self> {
+        for (item, outcome) in outcomes.iter_mut().enumerate() {
+            for (run, file) in outcome.files.iter_mut().flatten().enumerate() {
+                file.summary = Some(Surveyed(item, run));
+            }
+        }
+        let files = gather(reading, outcomes, &mut diagnostics)?;
+
+        let mut entries = Vec::new();
+        for (subject, files) in grouping::group(inputs, files.clone(), true, &mut Vec::new()) {
+            for File { info, locations, spans, extent, summary, .. } in files {
+                let (number, run) = (entries.len() as u64, subject.info.label.clone());
+                let entry = Entry { number, run, info, files: 1, locations, spans, extent };
+                entries.push((summary.unwrap_or_default(), entry));
+            }
+        }
+        entries.sort_by_key(|&(Surveyed(item, run), _)| (item, run));
+        let listed = entries.chunk_by(|left, right| left.0.0 == right.0.0).map(|runs| {
+            let position = runs[0].0.0;
+            let (item, entries) =
+                (&reading.items[position], runs.iter().map(|(_, entry)| entry.clone()).collect());
+            Ok(Listed { ticket: Ticket::new(inputs, item)?, item: item.1.clone(), position, entries })
+        });
+        Ok(Self { listed: listed.collect::<Result<_>>()?, findings: Findings { files, diagnostics } })
+    }
+}

@@ -1,0 +1,156 @@
+//! A real scheduler and two executor processes, on loopback.
+
+use std::io::{BufRead, BufReader, Lines};
+use std::net::TcpListener;
+use std::process::{Child, ChildStderr, Command, Stdio};
+
+use super::{JOB, asking, command, engine, error, json, run, worked_queries};
+use crate::support::{Folder, Outcome, root, rows};
+
+const BY_RANK: &str =
+    "SELECT run, rank, name, count(*) AS n, sum(self) AS self FROM spans GROUP BY 1, 2, 3 ORDER BY 1, 2, 3";
+
+/// A process that is killed when dropped, and that stops by itself if the test is killed instead.
+struct Server {
+    child: Child,
+    log: Lines<BufReader<ChildStderr>>,
+    address: String,
+}
+
+impl Server {
+    fn start(folder: &Folder, arguments: &[&str]) -> Self {
+        let mut command = Command::new(engine());
+        command
+            .args(arguments)
+            .args(["--stop-after", "240"])
+            .current_dir(folder.path(""))
+            .env("TMPDIR", folder.path(""));
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
+        let first = log.next().unwrap().unwrap();
+        let address = first.split([' ', ',']).nth(3).unwrap().to_owned();
+        assert!(address.contains("127.0.0.1:"), "{first}");
+        Self { child, log, address }
+    }
+
+    /// Kills it, and counts the files that it read.
+    fn kill(&mut self) -> usize {
+        let _ = self.child.kill();
+        self.child.wait().unwrap();
+        self.log.by_ref().map_while(Result::ok).filter(|line| line.starts_with("reading ")).count()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+struct Cluster {
+    executors: Vec<Server>,
+    scheduler: Server,
+    _home: Folder,
+}
+
+impl Cluster {
+    fn start(executors: usize) -> Self {
+        let home = Folder::new();
+        let scheduler = Server::start(&home, &["scheduler", "--port", "0", "--executor-timeout", "8"]);
+        let executor =
+            |_| Server::start(&home, &["executor", "--scheduler", &scheduler.address, "--threads", "1"]);
+        Self { executors: (0..executors).map(executor).collect(), scheduler, _home: home }
+    }
+
+    fn with(&self, arguments: &str) -> String {
+        format!("{arguments} --cluster {}", self.scheduler.address)
+    }
+}
+
+fn sixteen_ranks() -> Folder {
+    let folder = Folder::new();
+    let mut generator = Command::new("python3");
+    generator.arg(Folder::corpus("../tools").path("gen_kineto.py")).arg("--out").arg(folder.path("job"));
+    assert!(
+        generator.args(["--ranks", "16", "--mb", "1", "--straggler", "5"]).output().unwrap().status.success()
+    );
+    folder
+}
+
+#[test]
+#[ignore = "needs whyslow-sql and the trace generator"]
+fn sixteen_ranks_give_the_local_results_and_both_executors_work() {
+    let (folder, mut cluster) = (sixteen_ranks(), Cluster::start(2));
+    folder.text("convert job --to parquet -o data");
+    let commands =
+        ["top job", "top job --by rank --focus mm --range 1ms..", "gpu job", "gpu data"].map(str::to_owned);
+    for arguments in commands.into_iter().chain([asking(BY_RANK, "job")]) {
+        let local = json(&folder, &arguments);
+        assert_eq!(rows(&local, "runs")[0]["files"], 16);
+        assert!(json(&folder, &cluster.with(&arguments)) == local, "{arguments}");
+    }
+    let files: Vec<_> = cluster.executors.iter_mut().map(Server::kill).collect();
+    assert!(files.iter().all(|&count| count > 0), "{files:?}");
+}
+
+#[test]
+#[ignore = "needs whyslow-sql"]
+fn the_manuals_queries_give_the_same_on_a_cluster() {
+    let cluster = Cluster::start(2);
+    for (query, input, expected) in worked_queries() {
+        let outcome =
+            run(&Folder::at(root()), &cluster.with(&asking(&query, &format!("{input} --format csv"))));
+        assert_eq!(outcome.stdout, expected, "{query}: {}", outcome.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs whyslow-sql and the trace generator"]
+fn with_an_executor_killed_midway_the_answer_is_right_or_an_error() {
+    let (folder, mut cluster) = (sixteen_ranks(), Cluster::start(2));
+    let arguments = asking(BY_RANK, "job --format csv");
+    let mut asker = command(&folder, &cluster.with(&arguments));
+    let asker = asker.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    assert!(cluster.executors[0].log.nth(2).unwrap().unwrap().starts_with("reading "));
+    cluster.executors[0].kill();
+
+    let outcome = Outcome::from(asker.wait_with_output().unwrap());
+    if outcome.code == 0 {
+        assert!(outcome.stdout == run(&folder, &arguments).stdout);
+    } else {
+        assert_eq!((outcome.code, &*outcome.stdout), (2, ""));
+        assert!(
+            outcome.stderr.contains(&format!("the cluster at {}", cluster.scheduler.address)),
+            "{}",
+            outcome.stderr
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs whyslow-sql"]
+fn a_cluster_that_cannot_work_is_named() {
+    let (folder, mut cluster) = (Folder::at(root()), Cluster::start(0));
+    let top = cluster.with(&format!("top {JOB}"));
+    assert!(error(&folder, &top).contains(&format!("{} has no executors", cluster.scheduler.address)));
+    cluster.scheduler.kill();
+    assert!(error(&folder, &top).contains(&format!("{} cannot be reached", cluster.scheduler.address)));
+
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let message =
+        error(&folder, &asking("SELECT 1", &format!("{JOB} --cluster {}", silent.local_addr().unwrap())));
+    assert!(message.contains("no answer"), "{message}");
+}
+
+/// The path leads to each process's own working folder, and so to another place for an executor.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs whyslow-sql"]
+fn a_file_that_an_executor_cannot_see_is_named() {
+    let (cluster, input) = (Cluster::start(1), format!("/proc/self/cwd/{JOB}"));
+    for arguments in [format!("top {input}"), asking("SELECT count(*) FROM spans", &input)] {
+        let message = error(&Folder::at(root()), &cluster.with(&arguments));
+        let expected = format!(".json: the executor at {} cannot read it", cluster.executors[0].address);
+        assert!(message.contains(&input) && message.contains(&expected), "{message}");
+    }
+}

@@ -1,0 +1,33 @@
+//! SQL on real files.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{asking, json};
+use crate::support::{Folder, assert_close, rows};
+
+/// The rows that have self time, by run and name.
+fn self_times(rows: &[Value]) -> BTreeMap<(&str, &str), &Value> {
+    let timed = rows.iter().filter(|row| row["self"] != 0);
+    timed.map(|row| ((row["run"].as_str().unwrap(), row["name"].as_str().unwrap()), &row["self"])).collect()
+}
+
+#[test]
+#[ignore = "needs the corpus and whyslow-sql"]
+fn self_time_by_name_equals_top() {
+    let of_spans = "SELECT run, name, sum(self) AS self FROM spans GROUP BY run, name";
+    let of_profiles = "SELECT run, name, sum(self) AS self FROM paths JOIN runs USING (run) WHERE spans = 0 GROUP BY run, name";
+    for name in ["trace-event", "profiles", "sim-traces", "models", "awkward"] {
+        let folder = Folder::corpus(name);
+        let (top, sql) = (
+            folder.json("top ."),
+            json(&folder, &asking(&format!("{of_spans} UNION ALL {of_profiles}"), ".")),
+        );
+        let (expected, actual) = (self_times(rows(&top, "frames")), self_times(rows(&sql, "result")));
+        assert!(!expected.is_empty() && expected.keys().eq(actual.keys()), "{name}");
+        for (key, time) in expected {
+            assert_close(actual[&key], time.as_f64().unwrap(), 1e-12);
+        }
+    }
+}
