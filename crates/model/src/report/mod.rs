@@ -1,9 +1,11 @@
 //! The answer to a question, before it is rendered.
 
 mod finding;
+mod pictures;
 mod table;
 
 pub use finding::{Evidence, Finding};
+pub use pictures::{Picture, Pictures};
 pub use table::{Cell, Column, Table};
 
 use crate::Diagnostic;
@@ -24,6 +26,9 @@ pub struct Report {
     pub tables: Vec<Table>,
     /// Whether a gate that the caller asked for failed.
     pub gate_failed: bool,
+    /// Present from the start if the caller asked for pictures, so that analyses know to add theirs.
+    #[doc(hidden)]
+    pub pictures: Option<Pictures>,
 }
 
 impl Report {
