@@ -1,15 +1,13 @@
 //! Declaring machines and their lanes. Declarations outlive every rollback.
 
 use whyslow_model::trace::{self, OVERVIEW_PID, OWN_LANE};
-use whyslow_model::{Error, Map, Result};
+use whyslow_model::{Error, Map, Result, limits};
 
 use crate::counts::{READY_PID, SUMS_PID};
 use crate::flows::Tiles;
 use crate::{LaneKind, Machine, Recorder};
 
 const FIRST_TID: u32 = 100;
-/// The largest id that viewers take.
-const LARGEST_ID: u32 = 1 << 30;
 
 /// A declared [`Machine`]. It also stands for the machine's own [`Lane`], where a core's tasks go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,8 +57,8 @@ impl Recorder {
     /// Declares a machine. Declaring its process id again renames it and forgets its tile operations.
     pub fn machine(&mut self, machine: Machine) -> Result<MachineId> {
         let pid = machine.pid;
-        if [0, OVERVIEW_PID, READY_PID, SUMS_PID].contains(&pid) || pid > LARGEST_ID {
-            return Err(Error::usage(format!("process id {pid} is reserved or above {LARGEST_ID}")));
+        if [0, OVERVIEW_PID, READY_PID, SUMS_PID].contains(&pid) || pid > limits::VIEWER_ID {
+            return Err(Error::usage(format!("process id {pid} is reserved or above {}", limits::VIEWER_ID)));
         }
         let known = self.machine_of_pid.get(&pid).copied();
         let core = |machine: &Machine| machine.core.as_ref().map(|core| (core.index, core.kind.clone()));
@@ -119,8 +117,8 @@ impl Recorder {
     pub fn lane(&mut self, machine: MachineId, tid: u32, name: &str, kind: LaneKind) -> Result<Lane> {
         self.check_owner(machine.own.owner)?;
         let state = &self.machines[machine.index as usize];
-        if tid > LARGEST_ID {
-            return Err(Error::usage(format!("thread id {tid} is above {LARGEST_ID}")));
+        if tid > limits::VIEWER_ID {
+            return Err(Error::usage(format!("thread id {tid} is above {}", limits::VIEWER_ID)));
         } else if kind == LaneKind::Pipe && state.described.core.is_none() {
             return Err(Error::usage(format!("{} is no core, so it has no pipes", state.described.name)));
         }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{FrameKind, PathId, Value};
+use whyslow_model::{FrameKind, PathId, Value, limits};
 
-use super::contexts::{Contexts, MOST_FRAMES, Site};
+use super::contexts::{Contexts, Site};
 use super::ranks::{Rank, Ranks};
 
 /// The share of the blamed context's excess that a context below it must hold to be the cause instead.
@@ -88,8 +88,11 @@ impl<'a> Computation<'a> {
         let mut others: Vec<usize> =
             (0..in_cause.len()).filter(|&rank| rank != late && in_cause[rank] > mean).collect();
         others.sort_by(|&left, &right| in_cause[right].total_cmp(&in_cause[left]));
-        let shown =
-            if chain.is_empty() { &[blamed][..] } else { &chain[chain.len().saturating_sub(MOST_FRAMES)..] };
+        let shown = if chain.is_empty() {
+            &[blamed][..]
+        } else {
+            &chain[chain.len().saturating_sub(limits::BLAMED_PATH_FRAMES)..]
+        };
         Some(Cause {
             late: self.ranks.all[late].clone(),
             others: others.into_iter().map(|rank| self.ranks.all[rank].clone()).collect(),

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use whyslow_model::{
-    CallTree, Frame, FrameId, FrameKind, LocationId, OrderedMap, PathId, Paths, Run, StrId, Value,
+    CallTree, Frame, FrameId, FrameKind, LocationId, OrderedMap, PathId, Paths, Run, StrId, Value, limits,
 };
 
 use crate::names::short_name;
 
-/// How many frames of a path results hold, from its end. Whole paths would cost the square of the depth.
-pub(super) const MOST_FRAMES: usize = 64;
 pub(super) const ROOT_NAME: &str = "(whole program)";
 
 pub(super) struct Contexts<'a> {
@@ -102,14 +100,15 @@ impl<'a> Contexts<'a> {
 
     pub fn site(&self, path: PathId) -> Site {
         let steps = std::iter::successors(self.paths.split(path), |&(parent, _)| self.paths.split(parent));
-        let frames: Vec<FrameId> = steps.map(|(_, frame)| frame).take(2 * MOST_FRAMES).collect();
+        let frames: Vec<FrameId> =
+            steps.map(|(_, frame)| frame).take(2 * limits::BLAMED_PATH_FRAMES).collect();
         let Some(&last) = frames.first() else {
             return Site { name: ROOT_NAME.into(), ..Site::default() };
         };
         let label = |frame: &FrameId| self.labels[frame.index()].clone();
         let shown =
             frames.iter().filter(|&&frame| frame == last || self.run.frames[frame].kind != FrameKind::Line);
-        let mut path: Vec<_> = shown.take(MOST_FRAMES).map(label).collect();
+        let mut path: Vec<_> = shown.take(limits::BLAMED_PATH_FRAMES).map(label).collect();
         path.reverse();
         let mut functions = frames.iter().filter(|&&frame| !is_within_function(&self.run.frames[frame]));
         let (function, site) = (functions.next().map(label), self.site_of_frame(last));

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Diagnostic, Interval, Metric, MetricId, OrderedMap, PathId, Result, Run, percent};
+use whyslow_model::{
+    Diagnostic, Interval, Metric, MetricId, OrderedMap, PathId, Result, Run, limits, percent,
+};
 
 use super::arrivals::{Lateness, Window};
 use super::cause::{Cause, Computation};
@@ -15,8 +17,6 @@ use super::scaling::Costs;
 use super::shifting::Shift;
 use super::{is_time, needs_ranks};
 
-/// For how many blamed contexts a cause is sought, largest first. Each search can visit every value.
-const MOST_EXAMINED: usize = 100;
 /// The share of all waits above which those of other threads than the main ones are worth a note.
 const NOTABLE_SHARE: f64 = 0.05;
 
@@ -186,7 +186,7 @@ impl Judge<'_> {
         }
         let none_yet = |&(context, _): &(PathId, f64)| (context, vec![0.0; self.ranks.all.len()]);
         let mut waits: OrderedMap<PathId, Vec<f64>> =
-            blamed.iter().take(MOST_EXAMINED).map(none_yet).collect();
+            blamed.iter().take(limits::EXAMINED_CONTEXTS).map(none_yet).collect();
         for value in contexts.values {
             if let Some((wait, rank)) = self.shift.wait_of(value).zip(self.ranks.of(value.location))
                 && let Some(by_rank) = waits.get_mut(&self.shift.blamed_for(contexts, wait))

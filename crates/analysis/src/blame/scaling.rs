@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Error, FrameId, OrderedMap, OrderedSet, PathId, Paths, Result};
+use whyslow_model::{Error, FrameId, OrderedMap, OrderedSet, PathId, Paths, Result, limits};
 
-use super::contexts::{Contexts, MOST_FRAMES};
+use super::contexts::Contexts;
 use super::outcome::Outcome;
 use crate::Subject;
 
@@ -105,7 +105,7 @@ impl Loss {
             let steps =
                 std::iter::successors(paths.split(PathId::new(path)), |&(parent, _)| paths.split(parent));
             let mut frames: Vec<_> =
-                steps.take(MOST_FRAMES).map(|(_, name)| names[name.index()].clone()).collect();
+                steps.take(limits::BLAMED_PATH_FRAMES).map(|(_, name)| names[name.index()].clone()).collect();
             frames.reverse();
             (frames, own[path], inclusive[path])
         })

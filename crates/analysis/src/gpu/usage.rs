@@ -1,6 +1,8 @@
 //! Everything that is known of one device over some stretch of its time.
 
-use whyslow_model::{FrameId, Interval, IntervalSet, OrderedMap, PathId, Payload, Role, Run, SpanRef, StrId};
+use whyslow_model::{
+    FrameId, Interval, IntervalSet, OrderedMap, PathId, Payload, Role, Run, SpanRef, StrId, limits,
+};
 
 use super::idle::{self, Cause, Charge, HostState};
 use super::origins::{Origin, Origins};
@@ -9,9 +11,6 @@ use super::scope::Scope;
 use super::tally::{Draft, Sum, Tally};
 use super::times::{Coverage, Times};
 use super::work::{Op, Work};
-
-/// How far up from a launch the modules and annotations that hold it are credited.
-const DEEPEST_ORIGIN: usize = 256;
 
 /// Figures by name, so that those of several files and devices add up.
 #[derive(Clone, Debug, Default)]
@@ -214,7 +213,8 @@ impl<'a> Prepared<'a> {
             let paths = &self.origins.paths;
             let above =
                 std::iter::successors(paths.split(PathId::new(path)), |&(parent, _)| paths.split(parent));
-            let frames = above.take(DEEPEST_ORIGIN).map(|(_, frame): (_, FrameId)| self.run.frames[frame]);
+            let frames =
+                above.take(limits::LAUNCH_ORIGINS).map(|(_, frame): (_, FrameId)| self.run.frames[frame]);
             let mut labels: Vec<StrId> =
                 frames.filter(|frame| roles.contains(&frame.role)).map(|frame| frame.label).collect();
             if labels.is_empty() {

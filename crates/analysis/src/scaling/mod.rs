@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use whyslow_model::{
-    Diagnostic, Error, Finding, OrderedSet, Parameters, Report, Result, Run, SAVED_MODELS, Wants,
+    Diagnostic, Error, Finding, OrderedSet, Parameters, Report, Result, Run, SAVED_MODELS, Wants, limits,
 };
 
 pub(crate) use section::sections;
@@ -35,9 +35,6 @@ use fitted::{Fitted, Model};
 use gather::Measurements;
 use outlook::{Outlook, Target, outlooks};
 use target::{LOOK_AHEAD, at_text, check_names, parse_targets, unknown_parameter};
-
-/// Call paths that get a formula of their own.
-const MOST_PATHS: usize = 2000;
 
 /// The options of `model`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -115,7 +112,7 @@ impl Scaling {
                 _ => Err(Error::missing_data("the input holds no results, spans or call paths to model")),
             };
         }
-        let mut quantities = gather::quantities(runs, MOST_PATHS, diagnostics);
+        let mut quantities = gather::quantities(runs, limits::MODELLED_PATHS, diagnostics);
         if quantities.is_empty() {
             let causes: Vec<_> =
                 diagnostics.iter().rev().take(1).map(|last| format!(": {}", last.message)).collect();

@@ -1,6 +1,6 @@
 //! Call trees of several runs as one quantity per call path.
 
-use whyslow_model::{Diagnostic, Moments, OrderedMap, Parameter, RunInfo, StrId, Strings, counted};
+use whyslow_model::{Diagnostic, Moments, OrderedMap, Parameter, RunInfo, StrId, Strings, counted, limits};
 
 use super::curve::number;
 use super::gather::{Kind, Quantity};
@@ -11,8 +11,6 @@ use crate::tree::NamedTree;
 const TOTAL: &str = "(total)";
 /// The parameter that a parallel run has by itself.
 const RANKS: &str = "ranks";
-/// A deeper path is named by its innermost frames.
-const MOST_NAMED_FRAMES: usize = 256;
 
 pub(super) struct Profiled {
     pub info: RunInfo,
@@ -70,7 +68,8 @@ pub(super) fn quantities(
     let quantity = |position: usize| {
         let key = |&position: &usize| paths.get_index(position).map(|(&key, _)| key).filter(|_| position > 0);
         let keys = std::iter::successors(key(&position), |(parent, _)| key(parent));
-        let mut frames: Vec<&str> = keys.take(MOST_NAMED_FRAMES).map(|(_, name)| &names[name]).collect();
+        let mut frames: Vec<&str> =
+            keys.take(limits::MODELLED_PATH_FRAMES).map(|(_, name)| &names[name]).collect();
         frames.reverse();
         let mut observations: Vec<_> =
             runs.iter().map(|run| (run.info.parameters.clone(), Moments::of(0.0))).collect();

@@ -5,7 +5,7 @@ mod view;
 
 use std::sync::Arc;
 
-use whyslow_model::{Cell, Diagnostic, FrameKind, Map, Report, Result, Run, StrId, Wants};
+use whyslow_model::{Cell, Diagnostic, FrameKind, Map, Report, Result, Run, StrId, Wants, limits};
 
 pub(crate) use named::NamedTree;
 
@@ -16,9 +16,6 @@ use crate::top::{
     Measured, Parts, SPREAD_COLUMNS, Spread, Spreads, StackFilter, Stacks, no_call_tree, with_spread,
 };
 use crate::{Analysis, Selection, Summarised};
-
-/// Each row holds its whole path, so listing a chain costs the square of its depth.
-const DEFAULT_DEPTH: usize = 1024;
 
 /// The options of `tree`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -143,8 +140,13 @@ impl Analysis for Tree {
             let whole_run = Selection { range: None, ..selection.clone() };
             let Sums { tree, parts, spreads, whole } =
                 kept.0.finish(|joined| self.sums(&joined.run, &whole_run)?.ok_or_else(no_call_tree))?;
-            let listing =
-                view::list(&tree, *bottom_up, &self.filter, selection.top, depth.unwrap_or(DEFAULT_DEPTH));
+            let listing = view::list(
+                &tree,
+                *bottom_up,
+                &self.filter,
+                selection.top,
+                depth.unwrap_or(limits::TREE_DEPTH),
+            );
             let (kept, unit) = ((0..tree.len()).map(|node| tree.node(node).own).sum(), &tree.metric.unit);
             report.overview.extend(self.stacks.describe(kept, whole, unit));
             let label = Cell::from(subject.info.label);
@@ -174,7 +176,8 @@ impl Analysis for Tree {
         }
         if is_deeper && depth.is_none() {
             let message = format!(
-                "paths are listed to a depth of {DEFAULT_DEPTH}; totals include the rest, and --depth lists more"
+                "paths are listed to a depth of {}; totals include the rest, and --depth lists more",
+                limits::TREE_DEPTH
             );
             report.diagnostics.push(Diagnostic::note("depth_limit", message));
         }

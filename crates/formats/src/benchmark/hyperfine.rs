@@ -1,6 +1,6 @@
 //! hyperfine's `--export-json`, in the layouts of versions 1 and 2.
 
-use whyslow_model::{Map, Metric, MetricId, OrderedSet, Parameter, Result, Run, Unit};
+use whyslow_model::{Map, Metric, MetricId, OrderedSet, Parameter, Result, Run, Unit, limits};
 
 use super::document::{self, Document, Value};
 use super::suite::{self, Benchmark, Suite};
@@ -13,9 +13,6 @@ pub(super) static FORMAT: Format = Format {
     description: "hyperfine --export-json",
     reader: Reader::Stream { recognises, read },
 };
-
-/// More command lines than anyone scans at once.
-const MOST_TEMPLATES: usize = 256;
 
 /// The keys of hyperfine 2, and the names that hyperfine 1 and perf give the same metrics.
 const METRICS: [(&str, &str, Unit); 10] = [
@@ -171,7 +168,7 @@ impl Command {
             self.parameters.iter().fold((*template).clone(), fill) == self.text
         };
         self.parameters.first()?;
-        let fitting = templates.iter().take(MOST_TEMPLATES).filter(fits);
+        let fitting = templates.iter().take(limits::SCANNED_COMMANDS).filter(fits);
         Some(fitting.min_by_key(|template| template.matches('{').count()).cloned().unwrap_or(self.template()))
     }
 }

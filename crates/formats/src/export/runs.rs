@@ -6,13 +6,11 @@ use whyslow_model::trace::{
 };
 use whyslow_model::{
     Error, Interval, Job, LinkKind, LocationKind, Map, OrderedSet, Result, Role, Run, Schedule, Span,
-    SpanRef, Task,
+    SpanRef, Task, limits,
 };
 
 /// The argument that holds a span's hint.
 const HINT: &str = "event-hint";
-/// Larger ids are replaced, which leaves room for extra threads below what viewers take.
-const LARGEST_ID: u32 = 1 << 30;
 /// How many spans that start together are searched for a task's.
 const TASKS_AT_ONCE: usize = 16;
 
@@ -143,7 +141,7 @@ struct Ids {
 impl Ids {
     /// `wanted` if it is free, else another.
     fn take(&mut self, process: Option<u32>, wanted: Option<u32>) -> u32 {
-        let mut id = wanted.filter(|id| (1..=LARGEST_ID).contains(id));
+        let mut id = wanted.filter(|id| (1..=limits::VIEWER_ID).contains(id));
         loop {
             if let Some(id) = id.filter(|&id| id != OVERVIEW_PID && self.taken.insert((process, id))) {
                 return id;

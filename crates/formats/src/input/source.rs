@@ -9,8 +9,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use whyslow_model::{Error, ErrorKind, Result, limits};
 
-/// How much a format is recognised by. Kineto lists every process group before its events.
-const HEAD_BYTES: usize = 256 << 10;
 /// Compressed bytes fetched at a time.
 const FETCH_BYTES: usize = 64 << 10;
 
@@ -48,7 +46,7 @@ impl Source {
         let mut source =
             Self { head: Cursor::default(), rest, compressed, path: None, stored, produced: 0, damage: None };
         let mut head = Vec::new();
-        source.append(&mut head, HEAD_BYTES)?;
+        source.append(&mut head, limits::HEAD_BYTES)?;
         source.head = Cursor::new(head);
         Ok(source)
     }
@@ -153,8 +151,7 @@ fn decompress(mut stream: Stream) -> Result<(Stream, bool)> {
             // The second form is a skippable frame, with which pzstd starts.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 let mut decoder = zstd::Decoder::with_buffer(buffered(whole))?;
-                // Admits what `zstd --long=30` writes.
-                decoder.window_log_max(30)?;
+                decoder.window_log_max(limits::COMPRESSION_WINDOW_LOG)?;
                 Box::new(decoder)
             }
             [0xfd, b'7', b'z', b'X', b'Z', 0] => {

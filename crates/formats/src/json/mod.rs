@@ -4,18 +4,15 @@ mod scan;
 mod text;
 
 use serde::Deserialize;
-use whyslow_model::{Error, Result};
+use whyslow_model::{Error, Result, limits};
 
 pub(crate) use scan::{Members, Quotes, Stop, Strict, Unescaped, skip_space, value_end};
 pub(crate) use text::{compact, is_damaged, unescape, value_text};
 
-/// How far other output may push a document down a file.
-const PREAMBLE_LINES: usize = 64;
-
 /// Where the first object, or array of objects, starts a line: a title or log lines may stand above it.
 pub(crate) fn document_start(head: &[u8]) -> Option<usize> {
     let line_starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', head).map(|end| end + 1));
-    line_starts.take(PREAMBLE_LINES).map(|line| skip_space(head, line)).find(|&start| {
+    line_starts.take(limits::PREAMBLE_LINES).map(|line| skip_space(head, line)).find(|&start| {
         let next = head.get(skip_space(head, start + 1));
         matches!((head.get(start), next), (Some(b'{'), Some(b'"')) | (Some(b'['), Some(b'{')))
     })

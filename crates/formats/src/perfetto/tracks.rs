@@ -1,12 +1,9 @@
 //! What descriptors say of tracks.
 
-use whyslow_model::{Location, Map};
+use whyslow_model::{Location, Map, limits};
 
 use super::proto::{CounterDescriptor, TrackDescriptor};
 use crate::trace_event::with_id;
-
-/// How far up a track's parents its process is looked for, which also ends a cycle.
-const DEEPEST_PARENT: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Tracks {
@@ -53,7 +50,7 @@ impl Tracks {
                 .map(|thread| thread.pid)
                 .or(track.process.as_ref().map(|process| process.pid))
         };
-        parents.take(DEEPEST_PARENT).find_map(pid)
+        parents.take(limits::TRACK_PARENTS).find_map(pid)
     }
 
     /// The name of a track's process, if it has one.

@@ -7,12 +7,9 @@
 //! A plain `id` is global, yet processes reuse each other's. So it is paired within its process first,
 //! and what is left over is paired across processes.
 
-use whyslow_model::{Map, Span, StrId};
+use whyslow_model::{Map, Span, StrId, limits};
 
 use super::collector::EventId;
-
-/// How many open operations of one key an end looks through for its name.
-const SEARCH_DEPTH: usize = 64;
 
 /// (category, id).
 type Key = (StrId, EventId);
@@ -68,7 +65,9 @@ impl AsyncOps {
     fn close(&mut self, key: Key, name: StrId, time: i64) -> bool {
         let Some(open) = self.open.get_mut(&key) else { return false };
         let fits = |op: &AsyncOp| op.span.start <= time && (name == op.name || name == StrId::EMPTY);
-        let Some(depth) = open.iter().rev().take(SEARCH_DEPTH).position(fits) else { return false };
+        let Some(depth) = open.iter().rev().take(limits::OPEN_ASYNC_OPERATIONS).position(fits) else {
+            return false;
+        };
         let mut op = open.remove(open.len() - 1 - depth);
         if open.is_empty() {
             self.open.remove(&key);

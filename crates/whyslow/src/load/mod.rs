@@ -6,13 +6,10 @@ pub(crate) mod overview;
 pub(crate) mod reading;
 
 use whyslow_analysis::{Analysis, Part, Summarised};
-use whyslow_model::{Error, ErrorKind, Report, Result};
+use whyslow_model::{Error, ErrorKind, Report, Result, limits};
 
 pub use inputs::{Input, Inputs, Progress};
 use reading::{Outcome, Reading};
-
-/// More threads than any machine that we know of has cores.
-const MOST_THREADS: usize = 1024;
 
 impl Inputs {
     pub(crate) fn analyse<A: Analysis>(&self, command: &'static str, analysis: &A) -> Result<Report> {
@@ -52,7 +49,7 @@ impl Inputs {
     pub(crate) fn pool(&self) -> Result<rayon::ThreadPool> {
         let threads = match self.threads {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.min(MOST_THREADS),
+            threads => threads.min(limits::THREADS),
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {error}")))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Cell, Table};
+use whyslow_model::{Cell, Table, limits};
 
 use super::paths::difference;
 use super::{Difference, FrameRow};
@@ -14,8 +14,6 @@ use crate::stats::hide_empty_columns;
 use crate::subject::table_of_runs;
 
 const REMAINDER: &str = "(remainder)";
-/// Each row holds its whole path, so a listing stops once it holds this many frames.
-const MOST_PATH_FRAMES: usize = 2_000_000;
 /// Callers that text shows before a path's last frame.
 const SHOWN_CALLERS: usize = 2;
 
@@ -114,7 +112,7 @@ impl Difference<'_> {
             let total = Cell::amount(difference(node.total), self.unit());
             let rest = [total, status.into(), end_of(&path).into(), Cell::Path(path)];
             table.push([self.run()].into_iter().chain(self.cells(node.own)).chain(rest).collect::<Vec<_>>());
-            if frames > MOST_PATH_FRAMES {
+            if frames > limits::COMPARED_PATH_FRAMES {
                 break;
             }
         }

@@ -1,7 +1,6 @@
 //! The measurements that a formula is fitted to, and how noisy they are.
 
-/// The most parameters in a formula.
-pub const MOST_PARAMETERS: usize = 3;
+pub use whyslow_model::limits::FORMULA_PARAMETERS as MOST_PARAMETERS;
 
 /// The value of each parameter. Unused ones are 0.
 pub type Coordinates = [f64; MOST_PARAMETERS];

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use whyslow_model::{Map, OrderedMap, OrderedSet};
+use whyslow_model::{Map, OrderedMap, OrderedSet, limits};
 
 use super::line::{self, Words};
 use crate::benchmark::suite;
 use crate::input::Context;
 use crate::text::Line;
 
-/// Settings beyond this many are a program's own output, which only looks like them.
-const MOST_SETTINGS: usize = 64;
 const NO_REASON: &str = "go test reported FAIL";
 /// The units that `go test` itself prints.
 const STANDARD_UNITS: [&[u8]; 4] = [b"ns/op", b"MB/s", b"B/op", b"allocs/op"];
@@ -173,7 +171,7 @@ impl Log {
                 self.package = value.to_owned();
             } else if value.is_empty() {
                 self.current.remove(key);
-            } else if self.current.len() < MOST_SETTINGS || self.current.contains_key(key) {
+            } else if self.current.len() < limits::GO_SETTINGS || self.current.contains_key(key) {
                 self.current.insert(key.to_owned(), value.to_owned());
             }
         }

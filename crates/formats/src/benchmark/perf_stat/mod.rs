@@ -5,7 +5,7 @@ mod machine;
 mod report;
 mod table;
 
-use whyslow_model::{Diagnostic, Result, Run};
+use whyslow_model::{Diagnostic, Result, Run, limits};
 
 use self::count::Count;
 use self::report::Reports;
@@ -21,8 +21,6 @@ pub(super) static FORMAT: Format = Format {
 };
 
 const HEADING: &str = "Performance counter stats for ";
-/// How far a program's own output may push down counts that have no heading.
-const PROBED_LINES: usize = 64;
 
 fn recognises(head: &[u8]) -> bool {
     let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
@@ -31,7 +29,7 @@ fn recognises(head: &[u8]) -> bool {
     };
     let is_frame = |line: &str| line.trim_start().starts_with(HEADING) || table::seconds(line).is_some();
     ((has(HEADING) || has("seconds time elapsed")) && head_lines(head).any(|line| is_frame(&line)))
-        || head_lines(head).take(PROBED_LINES).any(|line| line.len() < 1000 && is_count(&line))
+        || head_lines(head).take(limits::PREAMBLE_LINES).any(|line| line.len() < 1000 && is_count(&line))
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {

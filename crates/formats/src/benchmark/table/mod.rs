@@ -20,11 +20,9 @@ pub(crate) static FORMAT: Format = Format {
 };
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How far titles may push down the header.
-const PROBED_LINES: usize = 32;
 
 fn recognises(head: &[u8]) -> bool {
-    let lines: Vec<_> = head_lines(head).take(PROBED_LINES).collect();
+    let lines: Vec<_> = head_lines(head).take(limits::PREAMBLE_LINES).collect();
     // A table in Markdown is documentation.
     let candidates = lines.iter().map(|line| if line.starts_with('|') { "" } else { line });
     headers(candidates).any(|header| Layout::known(&header.names).is_some())
@@ -93,7 +91,7 @@ struct Header {
 }
 
 fn headers<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Header> {
-    (1..=PROBED_LINES).zip(lines).flat_map(|(line, text)| {
+    (1..=limits::PREAMBLE_LINES).zip(lines).flat_map(|(line, text)| {
         let used = SEPARATORS.into_iter().filter(|separator| text.as_bytes().contains(separator));
         let alone = (!text.bytes().any(|byte| SEPARATORS.contains(&byte))).then_some(SEPARATORS[1]);
         used.chain(alone).filter_map(move |separator| {

@@ -7,9 +7,6 @@ use whyslow_model::{Error, ErrorKind, Result, limits};
 
 use super::parse::Graph;
 
-/// Steps along cycles after which a graph counts as too tangled.
-const MOST_STEPS: usize = 20 * limits::UNFOLDED_PATHS;
-
 #[derive(Clone, Copy)]
 pub(super) struct Arc {
     pub callee: usize,
@@ -76,7 +73,7 @@ impl Flow {
                     }
                     _ => current[caller] += 1,
                 }
-                if steps > MOST_STEPS {
+                if steps > limits::CYCLE_STEPS {
                     return Err(Error::new(
                         ErrorKind::Limit,
                         "its call graph has too many long cycles to unfold",

@@ -4,7 +4,7 @@ mod frames;
 mod samples;
 mod syntax;
 
-use whyslow_model::{Diagnostic, Frame, FrameId, Result, Run, Status};
+use whyslow_model::{Diagnostic, Frame, FrameId, Result, Run, Status, limits};
 
 use self::frames::KnownFrames;
 use self::samples::{Samples, Started};
@@ -20,13 +20,10 @@ pub(super) static FORMAT: Format = Format {
     reader: Reader::Stream { recognises, read },
 };
 
-/// Lines, other than remarks, within which the first sample must start.
-const SNIFFED_LINES: usize = 200;
-
 fn recognises(head: &[u8]) -> bool {
     let lines: Vec<_> = head_lines(head)
         .filter(|line| !line.starts_with('#') && !line.contains('\r'))
-        .take(SNIFFED_LINES)
+        .take(limits::PREAMBLE_LINES)
         .collect();
     let below = lines.iter().skip(1).map(|line| line.as_bytes()).chain([&b""[..]]);
     lines.iter().zip(below).any(|(line, below)| {

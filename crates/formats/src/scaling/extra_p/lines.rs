@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use whyslow_model::{Parameters, Result, Run};
+use whyslow_model::{Parameters, Result, Run, limits};
 
 use super::{UNNAMED_PATH, add, finish, parameter, plain_json};
 use crate::input::{Context, Source};
@@ -23,9 +23,6 @@ pub static TALPAS: Format = Format {
     reader: Reader::Stream { recognises: |head| starts_with_record(head, "\"parameters\""), read },
 };
 
-/// How far a title or other output may push the first record down.
-const PREAMBLE_LINES: usize = 64;
-
 #[derive(Deserialize)]
 struct Record {
     #[serde(alias = "parameters")]
@@ -44,7 +41,7 @@ fn starts_with_record(head: &[u8], key: &str) -> bool {
     let is_record = |line: &str| {
         line.trim_start().starts_with('{') && line.contains(key) && parse(line.as_bytes()).is_ok()
     };
-    head_lines(head).take(PREAMBLE_LINES).any(|line| is_record(&line)) && !is_markdown(head)
+    head_lines(head).take(limits::PREAMBLE_LINES).any(|line| is_record(&line)) && !is_markdown(head)
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {

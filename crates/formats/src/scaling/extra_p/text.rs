@@ -1,6 +1,6 @@
 //! Extra-P's text: `PARAMETER`, `POINTS`, then per `REGION` and `METRIC` one `DATA` line per point.
 
-use whyslow_model::{Diagnostic, Error, Parameter, Parameters, Result, Run, counted};
+use whyslow_model::{Diagnostic, Error, Parameter, Parameters, Result, Run, counted, limits};
 
 use super::{UNNAMED_PATH, finish, metric};
 use crate::input::{Context, Source};
@@ -15,9 +15,6 @@ pub static FORMAT: Format = Format {
     reader: Reader::Stream { recognises, read },
 };
 
-/// How far comments may push the first `POINTS` line down.
-const PREAMBLE_LINES: usize = 256;
-
 /// A line's first word in upper case, and the rest.
 fn keyword(line: &str) -> (String, &str) {
     let line = line.trim();
@@ -27,7 +24,7 @@ fn keyword(line: &str) -> (String, &str) {
 }
 
 fn recognises(head: &[u8]) -> bool {
-    let mut lines = head_lines(head).take(PREAMBLE_LINES);
+    let mut lines = head_lines(head).take(limits::PREAMBLE_LINES);
     let is_points = |(word, rest): (String, &str)| {
         word == "POINTS" && rest.starts_with(|first: char| first.is_ascii_digit() || "(-.".contains(first))
     };

@@ -1,16 +1,12 @@
 //! Launches, and which of them each statistics block names.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::sync::Arc;
 
-use whyslow_model::{GpuKernel, KernelName, Map, StatisticsBlock, limits};
+use whyslow_model::{GpuKernel, KernelName, Map, StatisticsBlock, demangled, limits};
 
 use super::phrases::Phrase;
 use crate::simulator::scan::{after, assigned, count, split, triple, words};
-
-/// How many waiting launches or trace headers are searched for a name. A GPU runs at most 128 at once.
-const MOST_SEARCHED: usize = 256;
 
 /// Each kernel's name, demangled once.
 #[derive(Default)]
@@ -23,25 +19,9 @@ impl Names {
             return known.clone();
         }
         let text: Arc<str> = String::from_utf8_lossy(symbol).into();
-        let demangled = demangle(symbol).map_or_else(|| text.clone(), Arc::from);
+        let demangled = demangled(&text).into();
         self.0.entry(symbol.into()).or_insert(Arc::new(KernelName { symbol: text, demangled })).clone()
     }
-}
-
-fn demangle(symbol: &[u8]) -> Option<String> {
-    /// A short symbol can stand for a name of any length.
-    struct Bounded(String);
-    impl fmt::Write for Bounded {
-        fn write_str(&mut self, more: &str) -> fmt::Result {
-            self.0.push_str(more);
-            if self.0.len() > limits::NAME_BYTES { Err(fmt::Error) } else { Ok(()) }
-        }
-    }
-    // Without this test a C kernel called `f` would be read as the type `float`.
-    let parsed = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with(b"_Z"))?;
-    let mut name = Bounded(String::new());
-    parsed.structured_demangle(&mut name, &Default::default()).ok()?;
-    Some(name.0)
 }
 
 /// The launches of one run.
@@ -90,7 +70,7 @@ impl Launches {
                 let (name, stream) = (names.get(name.trim_ascii()), stream("stream_id:"));
                 let is_same =
                     |header: &GpuKernel| header.name == name && (stream.is_none() || header.stream == stream);
-                let header = self.headers.iter().take(MOST_SEARCHED).position(is_same);
+                let header = self.headers.iter().take(limits::WAITING_KERNELS).position(is_same);
                 let header = header.and_then(|position| self.headers.remove(position));
                 self.launch(header.unwrap_or(GpuKernel { stream, ..kernel(name) }), count(uid));
             }
@@ -123,7 +103,10 @@ impl Launches {
             return earlier;
         }
         let search = |test: &dyn Fn(&GpuKernel) -> bool| {
-            self.waiting.iter().take(MOST_SEARCHED).position(|&waiting| test(&self.kernels[waiting]))
+            self.waiting
+                .iter()
+                .take(limits::WAITING_KERNELS)
+                .position(|&waiting| test(&self.kernels[waiting]))
         };
         let is_namesake = |kernel: &GpuKernel| Some(&kernel.name) == name.as_ref();
         let found = search(&|kernel| kernel.uid == uid && is_namesake(kernel))
@@ -152,8 +135,10 @@ impl Launches {
             at_work().find(|&kernel| block.stream.is_some() && self.kernels[kernel].stream == block.stream);
         if let Some(ended) = ended.filter(|_| self.is_traced) {
             let stream = |kernel: usize| self.kernels[kernel].stream;
-            self.running =
-                at_work().filter(|&kernel| stream(kernel) != stream(ended)).take(MOST_SEARCHED).collect();
+            self.running = at_work()
+                .filter(|&kernel| stream(kernel) != stream(ended))
+                .take(limits::WAITING_KERNELS)
+                .collect();
         }
     }
 
