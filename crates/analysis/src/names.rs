@@ -1,16 +1,8 @@
 //! Long names made fit for a sentence or a command line.
 
-use std::borrow::Cow;
+use whyslow_model::demangled;
 
 const SHORT_CHARS: usize = 64;
-
-/// `name` as its C++ source has it, if it is mangled. ROCm adds `.kd` to kernels.
-pub(crate) fn demangled(name: &str) -> Cow<'_, str> {
-    let mangled = Some(name.trim_end_matches(".kd")).filter(|name| name.starts_with("_Z"));
-    mangled
-        .and_then(|name| cpp_demangle::Symbol::new(name).ok()?.demangle().ok())
-        .map_or(name.into(), Cow::Owned)
-}
 
 /// `name` demangled and, if it is long, without its return type, template arguments and parameters.
 pub(crate) fn short_name(name: &str) -> String {

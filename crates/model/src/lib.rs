@@ -19,6 +19,8 @@ mod series;
 mod simulation;
 mod status;
 mod strings;
+#[cfg(feature = "demangle")]
+mod symbol;
 mod timeline;
 mod unit;
 mod wants;
@@ -39,6 +41,8 @@ pub use series::*;
 pub use simulation::*;
 pub use status::Status;
 pub use strings::{StrId, Strings, static_name};
+#[cfg(feature = "demangle")]
+pub use symbol::demangled;
 pub use timeline::*;
 pub use unit::{Unit, counted, percent};
 pub use wants::Wants;

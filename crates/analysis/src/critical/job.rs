@@ -55,11 +55,7 @@ impl<'a> Job<'a> {
         let own = files.iter().position(|(part, _)| rank.is_none() || part.info.rank() == rank);
         let mut job = Self { own: own.ok_or_else(|| target.not_found())?, files, joined: Map::default() };
 
-        let members = parts.iter().enumerate().filter_map(|(file, part)| {
-            let rank = part.info.rank()?;
-            Some(part.summary.turns.iter().map(move |turn| Member { rank, file, turn }))
-        });
-        for (position, meeting) in meetings(members.flatten()).0.iter().enumerate() {
+        for (position, meeting) in meetings(&parts, |summary| &summary.turns).0.iter().enumerate() {
             job.join(Place::Meeting(position), &meeting.0, meeting.transfer(), &file_of);
         }
         Ok(job)

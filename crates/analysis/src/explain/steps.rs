@@ -2,6 +2,7 @@
 
 use whyslow_model::{Cell, Finding, Interval, Report, Result, Role, Run, counted};
 
+use crate::gpu::steps::{Step, steps};
 use crate::names::pattern_for;
 use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Summarised, TimeRange};
@@ -34,11 +35,9 @@ impl Analysis for Steps {
         let Some(step) = run.frames.iter().find(|frame| frame.role == Role::Step) else { return Ok(None) };
         let label = run.strings[step.label].to_owned();
         let range = self.selection.interval(run)?.unwrap_or(Interval::ALL);
-        let spans = run.timeline.spans().map(|(_, span)| (&run.frames[span.frame], span.interval()));
-        let whole_steps =
-            spans.filter(|(frame, step)| frame.role == Role::Step && step.within(range) == Some(*step));
-        let steps: Vec<_> =
-            whole_steps.map(|(frame, step)| (run.strings[frame.name].to_owned(), step)).collect();
+        let whole_steps = steps(run).into_iter().filter(|step| step.time.within(range) == Some(step.time));
+        let name = |step: &Step| run.strings[run.frames[run.timeline.span(step.at).frame].name].to_owned();
+        let steps: Vec<_> = whole_steps.map(|step| (name(&step), step.time)).collect();
         Ok(run.timeline.extent().filter(|_| !steps.is_empty()).map(|extent| Summary {
             first: extent.start,
             label,

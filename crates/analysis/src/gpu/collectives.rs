@@ -5,6 +5,7 @@ use whyslow_model::{Exchange, Interval, OrderedMap, OrderedSet, Payload, Role, R
 use super::origins::Origins;
 use super::steps::Step;
 use super::work::{Op, Work};
+use crate::Part;
 
 /// One rank's part in a collective, or its end of a send and receive.
 #[derive(Clone, Debug)]
@@ -100,11 +101,18 @@ impl Meeting<'_> {
     }
 }
 
-/// The meetings among `members`, which come in order of time for each rank, and the turns that are
-/// left over because their ranks recorded different numbers of them.
-pub(crate) fn meetings<'a>(members: impl Iterator<Item = Member<'a>>) -> (Vec<Meeting<'a>>, usize) {
+/// The meetings among the turns of `parts`, which come in order of time for each rank, and the turns
+/// that are left over because their ranks recorded different numbers of them.
+pub(crate) fn meetings<'a, S>(
+    parts: &[&'a Part<S>],
+    turns: fn(&S) -> &[Turn],
+) -> (Vec<Meeting<'a>>, usize) {
+    let members = parts.iter().enumerate().filter_map(|(file, &part)| {
+        let rank = part.info.rank()?;
+        Some(turns(&part.summary).iter().map(move |turn| Member { rank, file, turn }))
+    });
     let mut channels: OrderedMap<&Channel, OrderedMap<u32, Vec<Member<'a>>>> = OrderedMap::default();
-    for member in members {
+    for member in members.flatten() {
         channels.entry(&member.turn.channel).or_default().entry(member.rank).or_default().push(member);
     }
     let (mut meetings, mut unmatched) = (Vec::new(), 0);

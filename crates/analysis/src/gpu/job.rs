@@ -4,7 +4,7 @@ use whyslow_model::{
     Diagnostic, Diagnostics, Job as Membership, MemoryPeak, OrderedMap, OrderedSet, Status, Unit, counted,
 };
 
-use super::collectives::{Meeting, Member, meetings};
+use super::collectives::{Meeting, meetings};
 use super::queues::Queues;
 use super::summary::GpuSummary;
 use super::usage::Usage;
@@ -53,11 +53,7 @@ impl<'a> Job<'a> {
                 }
             }
         }
-        let members = parts.iter().enumerate().filter_map(|(file, &part)| {
-            let rank = part.info.rank()?;
-            Some(part.summary.turns.iter().map(move |turn| Member { rank, file, turn }))
-        });
-        let (mut meetings, unmatched) = meetings(members.flatten());
+        let (mut meetings, unmatched) = meetings(&parts, |summary| &summary.turns);
         meetings.retain(|meeting| meeting.0.iter().any(|member| member.turn.is_selected));
         Self { subject, parts, workers: workers.into_values().collect(), rank, meetings, unmatched }
     }

@@ -9,7 +9,7 @@ use whyslow_model::{
 };
 
 use crate::device_links::device_links;
-use crate::trace_event::{gpu_name, is_collective, loads_input, with_id};
+use crate::trace_event::{gpu_name, is_collective, loads_input, runtime_role, with_id};
 
 /// How people name their iterations: `step 12`, `iteration_3`, `ProfilerStep#7`.
 static STEP: LazyLock<Regex> = LazyLock::new(|| {
@@ -103,7 +103,7 @@ impl Process {
                     .rsplit_once("_v")
                     .filter(|(_, version)| version.parse::<u32>().is_ok())
                     .map_or(name, |(call, _)| call);
-                (call, if name.contains("Synchronize") { Role::Sync } else { Role::Launch })
+                (call, runtime_role(name))
             }
             Role::Annotation if loads_input(bare) => (bare, Role::Input),
             Role::Annotation if STEP.is_match(bare) => {

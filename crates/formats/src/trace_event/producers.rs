@@ -45,6 +45,11 @@ pub(crate) fn is_collective(name: &str) -> bool {
     name.contains("nccl") || name.contains("rccl")
 }
 
+/// The role of a call into a device's runtime.
+pub(crate) fn runtime_role(name: &str) -> Role {
+    if name.contains("Synchronize") { Role::Sync } else { Role::Launch }
+}
+
 /// What a whole lane is, where its process or thread name says so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LaneClass {
@@ -143,11 +148,7 @@ impl Producer {
             (LaneClass::Device, _) => Role::Work,
             (_, "kernel" | "Kernel") if is_collective(name) => Role::Comm,
             _ if lane == LaneClass::Runtime || self.is_kineto && is_runtime_call(category.as_bytes()) => {
-                if name.contains("Synchronize") {
-                    Role::Sync
-                } else {
-                    Role::Launch
-                }
+                runtime_role(name)
             }
             _ if self.is_llvm && name.starts_with("Total ") => Role::Overlay,
             _ if self.is_llvm && name == "Source" => Role::Include,
