@@ -3,12 +3,14 @@
 mod behaviour;
 mod blame;
 mod compare;
+mod completions;
 mod convert;
 mod critical_path;
 mod explain;
 mod formats;
 mod gpu;
 mod history;
+mod man;
 mod model;
 mod nofib;
 mod schedule;
@@ -42,6 +44,8 @@ pub enum Command {
     Behaviour(behaviour::Behaviour),
     Sql(sql::Sql),
     Formats(formats::Formats),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
@@ -63,6 +67,8 @@ impl Command {
             Self::Behaviour(command) => command.run(),
             Self::Sql(command) => command.run(),
             Self::Formats(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
         }
     }
 }
