@@ -82,7 +82,7 @@ impl Role {
 }
 
 /// The construct that a frame stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FrameKind {
     /// A called function or a named region.
     #[default]
@@ -98,7 +98,7 @@ pub enum FrameKind {
 }
 
 /// A named piece of code. Fields that the source lacks are empty or zero.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
     /// The name as the source wrote it: `ProfilerStep#7`, `Source`.
     pub name: StrId,
@@ -126,7 +126,7 @@ impl Frame {
 }
 
 /// Each distinct frame, stored once.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Frames(OrderedSet<Frame>);
 
 impl Frames {

@@ -1,12 +1,14 @@
 //! Where something ran.
 
+use serde::{Deserialize, Serialize};
+
 crate::id! {
     /// An index into [`crate::Run::locations`].
     LocationId
 }
 
 /// The kind of thing that executes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LocationKind {
     /// A thread on a CPU, or a whole process where the source tells no threads apart.
     #[default]
@@ -20,7 +22,7 @@ pub enum LocationKind {
 }
 
 /// A place that executes one thing at a time.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     /// What results call it. Unique within a file.
     pub name: String,

@@ -1,5 +1,7 @@
 //! Values by call path and location.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{FrameId, LocationId, Map, MetricId, OrderedSet};
 
 crate::id! {
@@ -13,7 +15,7 @@ impl PathId {
 }
 
 /// A tree of call paths. A parent's id is below its children's, so one loop sums a tree of any depth.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paths(OrderedSet<(PathId, FrameId)>);
 
 impl Paths {
@@ -46,7 +48,7 @@ impl Paths {
 }
 
 /// A self value: what was spent in a path itself, and not in the paths below it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Value {
     /// The call path.
     pub path: PathId,
@@ -58,7 +60,7 @@ pub struct Value {
 
 /// How a metric varies over locations, from a source that holds statistics in place of each location's
 /// values. The profile's values are then the sums, at one location.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Variation {
     /// The number of locations that were summed, if stated.
     pub locations: Option<usize>,
@@ -67,7 +69,7 @@ pub struct Variation {
 }
 
 /// A call tree with sparse self values. An absent value is zero, and repeated ones add up.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Profile {
     /// The tree.
     pub paths: Paths,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::{Mutex, PoisonError};
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::OrderedSet;
 
@@ -19,7 +19,7 @@ impl StrId {
 }
 
 /// Each distinct string, stored once.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Strings(OrderedSet<Box<str>>);
 
 impl Default for Strings {

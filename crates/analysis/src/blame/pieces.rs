@@ -1,9 +1,9 @@
 //! A run that wrote a file per rank, made into one.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use whyslow_model::{
     CallTree, Error, Frame, Interval, Location, LocationId, Metric, MetricId, PathId, Result, Run, Span,
-    TagId, Track, Value,
+    TagId, Timeline, Track, Value,
 };
 
 use super::arrivals::Window;
@@ -14,16 +14,32 @@ use super::rules::is_mpi_call;
 pub(crate) enum Kept<S> {
     Whole(Box<S>),
     /// Files of a run that can only be judged side by side.
-    #[serde(skip)]
     Pieces(Vec<Piece>),
 }
 
 /// The call tree of one metric, as the first metric of a run that holds little else.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Piece {
+    #[serde(with = "Reduced")]
     pub run: Run,
     /// One for each of its tracks.
     pub(super) windows: Vec<Window>,
+}
+
+/// What the run of a [`Piece`] holds, as a cluster sends it.
+struct Reduced;
+
+impl Reduced {
+    fn serialize<S: Serializer>(run: &Run, out: S) -> Result<S::Ok, S::Error> {
+        let Run { info, strings, frames, locations, metrics, profile, timeline, .. } = run;
+        (info, strings, frames, locations, metrics, profile, &timeline.tracks).serialize(out)
+    }
+
+    fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Run, D::Error> {
+        let (info, strings, frames, locations, metrics, profile, tracks) = Deserialize::deserialize(input)?;
+        let timeline = Timeline { tracks, ..Timeline::default() };
+        Ok(Run { info, strings, frames, locations, metrics, profile, timeline, ..Run::default() })
+    }
 }
 
 impl<S> Kept<S> {

@@ -1,5 +1,6 @@
 //! Each rank's turns at collectives, and which turns of different ranks belong together.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Exchange, Interval, OrderedMap, OrderedSet, Payload, Role, Run, SpanRef};
 
 use super::origins::Origins;
@@ -8,7 +9,7 @@ use super::work::{Op, Work};
 use crate::Part;
 
 /// One rank's part in a collective, or its end of a send and receive.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Turn {
     pub at: SpanRef,
     pub time: Interval,
@@ -25,7 +26,7 @@ pub(crate) struct Turn {
 }
 
 /// Turns on one channel happen in the same order on each of its ranks.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Channel {
     /// One operation of one process group. The group is empty if it is not recorded.
     Group(String, String),
@@ -103,10 +104,7 @@ impl Meeting<'_> {
 
 /// The meetings among the turns of `parts`, which come in order of time for each rank, and the turns
 /// that are left over because their ranks recorded different numbers of them.
-pub(crate) fn meetings<'a, S>(
-    parts: &[&'a Part<S>],
-    turns: fn(&S) -> &[Turn],
-) -> (Vec<Meeting<'a>>, usize) {
+pub(crate) fn meetings<'a, S>(parts: &[&'a Part<S>], turns: fn(&S) -> &[Turn]) -> (Vec<Meeting<'a>>, usize) {
     let members = parts.iter().enumerate().filter_map(|(file, &part)| {
         let rank = part.info.rank()?;
         Some(turns(&part.summary).iter().map(move |turn| Member { rank, file, turn }))

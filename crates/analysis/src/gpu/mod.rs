@@ -22,7 +22,8 @@ mod times;
 mod usage;
 pub(crate) mod work;
 
-use whyslow_model::{Error, Interval, LocationKind, Report, Result, Run, Wants};
+use serde::{Deserialize, Serialize};
+use whyslow_model::{Error, Interval, LocationKind, Report, Result, Run, Table, Wants};
 
 use self::job::Job;
 pub use self::summary::GpuSummary;
@@ -32,7 +33,7 @@ use crate::selection::Filter;
 use crate::{Analysis, Selection, Summarised};
 
 /// The options of `gpu`.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GpuOptions {
     /// The options that every command shares.
@@ -91,6 +92,10 @@ pub(crate) fn no_such_rank(rank: u32, ranks: impl Iterator<Item = u32> + Clone) 
 impl Analysis for Gpu {
     type Summary = GpuSummary;
 
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.options.selection)
+    }
+
     fn wants(&self) -> Wants {
         Wants { links: true, devices: true, shapes: !self.is_section, ..Wants::default() }
     }
@@ -122,7 +127,8 @@ impl Analysis for Gpu {
         }
         let mut tables = Tables::new(&jobs, &self.filter, selection.top).all();
         if self.is_section {
-            tables.iter_mut().filter(|table| table.name != "idle_host").for_each(|table| table.title = None);
+            let is_left_out = |table: &&mut Table| table.name != "idle_host" && report.pictures.is_none();
+            tables.iter_mut().filter(is_left_out).for_each(|table| table.title = None);
         } else {
             rank_findings(&mut report.findings);
             let others = tables.iter().filter(|table| table.title.is_none() && !table.rows.is_empty());

@@ -1,5 +1,6 @@
 //! Each stream as a queue: its gaps, how long work waited in it, and how deep it ran.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::Interval;
 
 use super::scope::Scope;
@@ -9,7 +10,7 @@ use super::work::Work;
 const KERNEL_WAIT_NS: i64 = 30_000;
 
 /// Summed over a device's streams, so the gaps can exceed the device's idle time.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Queues {
     /// Gaps that began before the next work's launch call did.
     pub host_wait: f64,

@@ -1,5 +1,6 @@
 //! A file's steps, and which of them are typical.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Interval, IntervalSet, Role, Run, SpanRef};
 
 /// How many times the median of the later steps a leading step must take to count as warm-up.
@@ -9,7 +10,7 @@ const LONE_WARM_UP_FACTOR: f64 = 2.0;
 /// The share of a step that compiling must take for it to be a compile step.
 const COMPILE_SHARE: f64 = 0.1;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Step {
     pub at: SpanRef,
     /// The number in its name or, without one, its position.

@@ -1,5 +1,6 @@
 //! What is kept of one file's device work.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Interval, MemoryPeak, Role, Run, SpanRef};
 
 use super::collectives::Turn;
@@ -10,7 +11,7 @@ use super::usage::{Prepared, Usage};
 use super::work::{Work, main_thread, work};
 
 /// What `gpu` keeps of a file.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct GpuSummary {
     /// The start of the file's first span.
     pub(super) first: i64,
@@ -21,7 +22,7 @@ pub struct GpuSummary {
     pub(super) turns: Vec<Turn>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Device {
     pub name: String,
     pub usage: Usage,

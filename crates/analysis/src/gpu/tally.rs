@@ -1,9 +1,10 @@
 //! Counts and times by name, which add up over devices and files.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{OrderedMap, StrId, Strings};
 
 /// What is summed for one name.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sum {
     pub count: f64,
     pub time: f64,
@@ -30,7 +31,7 @@ impl Sum {
 }
 
 /// Sums by a name and a detail, which is mostly empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally(OrderedMap<(String, String), Sum>);
 
 /// A [`Tally`] in the making, keyed by one file's strings.

@@ -1,11 +1,12 @@
 //! How a device's time divides between computing, communicating, copying and idling.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Cell, Interval, IntervalSet, Role, Unit};
 
 use super::work::{Op, Work};
 
 /// Nanoseconds. Work on several streams at once counts once.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Times {
     pub window: f64,
     /// With anything running.

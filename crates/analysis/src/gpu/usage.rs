@@ -1,5 +1,6 @@
 //! Everything that is known of one device over some stretch of its time.
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{
     FrameId, Interval, IntervalSet, OrderedMap, PathId, Payload, Role, Run, SpanRef, StrId, limits,
 };
@@ -13,7 +14,7 @@ use super::times::{Coverage, Times};
 use super::work::{Op, Work};
 
 /// Figures by name, so that those of several files and devices add up.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Usage {
     pub times: Times,
     pub queues: Queues,
@@ -34,7 +35,7 @@ pub(crate) struct Usage {
 }
 
 /// A gap that shows a cause well.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Gap {
     pub file: String,
     pub device: String,

@@ -14,8 +14,8 @@ use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 use whyslow_model::{Error, ErrorKind, Result};
 
-use super::VERSION;
 use super::tables::{Batch, Heading, Kind, Source, Table, Values};
+use super::{VERSION, ZSTD_LEVEL};
 
 /// Rows in a row group, which is held in memory while it is written.
 const GROUP_ROWS: usize = 1 << 16;
@@ -59,7 +59,7 @@ fn schema(name: &str, headings: &[Heading]) -> parquet::errors::Result<Type> {
 fn properties(headings: &[Heading]) -> parquet::errors::Result<WriterProperties> {
     let mut properties = WriterProperties::builder()
         .set_created_by(format!("whyslow dataset version {VERSION}"))
-        .set_compression(Compression::ZSTD(ZstdLevel::try_new(super::part::ZSTD_LEVEL)?));
+        .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?));
     for heading in headings.iter().filter(|heading| heading.kind == Kind::Sequence) {
         properties = properties
             .set_column_dictionary_enabled(heading.name.into(), false)

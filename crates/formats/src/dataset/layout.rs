@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use whyslow_model::{Error, OrderedSet, Result};
 
 use super::VERSION;
+use super::stored::damaged;
 use super::tables::TABLES;
 use crate::input::read_text;
 use crate::json;
@@ -33,9 +34,8 @@ impl Manifest {
             });
             let path = names.collect::<Vec<_>>().join("/");
             let stem = if path.is_empty() { "input" } else { path.strip_suffix(".part").unwrap_or(&path) };
-            if !parts.insert(format!("{stem}.part")) {
-                parts.insert(format!("{stem}.{}.part", parts.len()));
-            }
+            let numbered = (parts.len()..).map(|number| format!("{stem}.{number}.part"));
+            std::iter::once(format!("{stem}.part")).chain(numbered).find(|name| parts.insert(name.clone()));
         }
         Self { version: VERSION, parts: parts.into_iter().collect() }
     }
@@ -65,17 +65,13 @@ impl Manifest {
 }
 
 pub(super) fn check_version(version: u32) -> Result<()> {
-    if version == VERSION {
-        return Ok(());
+    match version {
+        0 => Err(damaged()),
+        VERSION => Ok(()),
+        _ => Err(Error::usage(format!(
+            "this dataset has version {version}, from a newer whyslow; this one reads version {VERSION}, so upgrade it"
+        ))),
     }
-    let (age, remedy) = if version > VERSION {
-        ("a newer", "upgrade whyslow")
-    } else {
-        ("an older", "convert its source again")
-    };
-    Err(Error::usage(format!(
-        "this dataset has version {version}, from {age} whyslow; this one reads version {VERSION}, so {remedy}"
-    )))
 }
 
 pub(super) fn table_file(root: &Path, table: &str, part: usize) -> PathBuf {
@@ -85,7 +81,12 @@ pub(super) fn table_file(root: &Path, table: &str, part: usize) -> PathBuf {
 /// The dataset that `path` is, or whose parts it is among.
 pub(super) fn root_of(path: &Path) -> Option<&Path> {
     let above_parts = path.ancestors().filter(|above| above.ends_with(PARTS)).filter_map(Path::parent);
-    std::iter::once(path).chain(above_parts).find(|folder| folder.join(MANIFEST).is_file())
+    let own = if is_manifest(path) { path.parent()? } else { path };
+    std::iter::once(own).chain(above_parts).find(|folder| folder.join(MANIFEST).is_file())
+}
+
+pub(super) fn is_manifest(path: &Path) -> bool {
+    path.ends_with(MANIFEST)
 }
 
 pub(super) fn claims(path: &Path) -> bool {
@@ -97,7 +98,8 @@ pub(crate) fn parts_below(path: &Path) -> Option<Vec<PathBuf>> {
     let root = root_of(path)?;
     let manifest = Manifest::read(root).ok()?;
     let files = (0..manifest.parts.len()).map(|part| manifest.part_file(root, part));
-    Some(files.filter(|file| file.starts_with(path)).collect::<Vec<_>>()).filter(|files| !files.is_empty())
+    let files: Vec<_> = files.filter(|file| is_manifest(path) || file.starts_with(path)).collect();
+    (!files.is_empty()).then_some(files)
 }
 
 /// Whether `folder` is empty or is a dataset with nothing else in it, so that it may be replaced.

@@ -12,6 +12,7 @@
 mod columns;
 mod layout;
 mod part;
+mod raw;
 mod read;
 mod stored;
 pub mod tables;
@@ -23,8 +24,9 @@ pub use write::{write_listing, write_part};
 
 use crate::registry::{Format, Reader};
 
-/// Rises with any change to the tables' meaning or to the layouts in `stored`.
+/// Rises with any change to a column or to the forms in `stored`. Every earlier version must stay readable.
 const VERSION: u32 = 1;
+const ZSTD_LEVEL: i32 = 3;
 
 pub(crate) static FORMAT: Format = Format {
     name: "parquet",

@@ -1,16 +1,18 @@
-//! The file that holds what a part's tables leave out: a header, then one zstd frame with a checksum.
+//! The file that holds what a part's tables leave out.
+//!
+//! It is [`MAGIC`], the version and the CRC-32 of the rest as little-endian words, and a zstd frame.
 
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::fs;
+use std::io::Read;
 use std::path::Path;
 
 use whyslow_model::{Diagnostic, Error, Result, Run, limits};
 
-use super::stored::{self, Stored, record};
-use super::{VERSION, layout};
+use super::raw::Raw;
+use super::stored::{self, Blob, Stored, damaged, record};
+use super::{VERSION, ZSTD_LEVEL, layout};
 
 const MAGIC: &[u8] = b"whyslow part\n";
-pub(super) const ZSTD_LEVEL: i32 = 3;
 
 /// One source file.
 pub(super) struct Part {
@@ -20,10 +22,9 @@ pub(super) struct Part {
     pub spans_checksum: Option<u32>,
     pub diagnostics: Vec<Diagnostic>,
     pub runs: Vec<PartRun>,
-    /// Its runs under [`whyslow_model::Wants::raw`], as [`stored::encode`] gives them, if they differ.
-    pub raw: Option<stored::Blob>,
-    /// The source itself, where it holds counters or labels that are read only when asked for by name.
-    pub source: Option<stored::Blob>,
+    pub raw: Raw,
+    /// The source itself, compressed, where it holds counters or labels that are read only when named.
+    pub source: Option<Blob>,
 }
 
 pub(super) struct PartRun {
@@ -41,28 +42,30 @@ impl Part {
     pub fn write(&self, path: &Path) -> Result<()> {
         let plain = stored::encode(self).0;
         check_size(&plain)?;
+        let frame = zstd::encode_all(&plain[..], ZSTD_LEVEL)?;
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = File::create(path)?;
-        file.write_all(&[MAGIC, &VERSION.to_le_bytes()].concat())?;
-        let mut encoder = zstd::Encoder::new(file, ZSTD_LEVEL)?;
-        encoder.include_checksum(true)?;
-        encoder.write_all(&plain)?;
-        encoder.finish()?;
-        Ok(())
+        Ok(fs::write(
+            path,
+            [MAGIC, &VERSION.to_le_bytes(), &checksum(&frame).to_le_bytes(), &frame].concat(),
+        )?)
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = fs::read(path)?;
-        let header = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
-        let (&version, frame) = header.ok_or_else(stored::damaged)?;
-        layout::check_version(u32::from_le_bytes(version))?;
-        // Only what the checksum vouches for is decoded, so its indexes need no checks.
+        let (version, rest) = bytes.strip_prefix(MAGIC).and_then(split_word).ok_or_else(damaged)?;
+        layout::check_version(version)?;
+        let (_, frame) =
+            split_word(rest).filter(|&(sum, frame)| sum == checksum(frame)).ok_or_else(damaged)?;
         let mut plain = Vec::new();
         let mut decoder = zstd::Decoder::with_buffer(frame)?.take(limits::IN_MEMORY_BYTES as u64 + 1);
-        decoder.read_to_end(&mut plain).map_err(|_| stored::damaged())?;
+        decoder.read_to_end(&mut plain).map_err(|_| damaged())?;
         check_size(&plain)?;
-        Self::take(&mut &plain[..])
+        stored::decode(&plain)
     }
+}
+
+fn split_word(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    bytes.split_first_chunk().map(|(&word, rest)| (u32::from_le_bytes(word), rest))
 }
 
 pub(super) fn checksum(bytes: &[u8]) -> u32 {

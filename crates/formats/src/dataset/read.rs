@@ -1,23 +1,26 @@
 //! A part back as the runs that its source's reader gives for the same wants.
+//!
+//! Only bytes that a checksum vouches for are decoded, so the indexes in them are those that were written.
 
 use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
 use parquet::data_type::{ByteArrayType, Int64Type};
-use whyslow_model::{Error, FrameId, Result, Run, Span, TagId, Wants};
+use whyslow_model::{Error, FrameId, Payload, Result, Run, Span, TagId, Wants};
 
 use super::columns;
 use super::layout::{self, Manifest};
 use super::part::{Part, PartRun, checksum};
-use super::stored::{self, Blob, Stored};
+use super::raw::{Raw, reframe};
+use super::stored::{self, Blob, damaged};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Reader, format_named};
 
 pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
     let root = layout::root_of(path).unwrap_or(path);
-    if path.is_dir() {
+    if path.is_dir() || layout::is_manifest(path) {
         // A sound dataset is read part by part, so this only finds out what is wrong with it.
         Manifest::read(root)?;
         return Err(Error::missing_data("the dataset has no parts here"));
@@ -28,24 +31,25 @@ pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
         return read_source(source, runs, context);
     }
     diagnostics.into_iter().for_each(|diagnostic| context.report(diagnostic));
-    if let Some(raw) = raw.filter(|_| wants.raw) {
-        if !wants.arguments.is_empty() {
-            return Err(Error::usage(
-                "a dataset keeps no arguments for --raw; leave that out, or read its source",
-            ));
+
+    let raw = if wants.raw { raw } else { Raw::Same };
+    if let Raw::Whole(encoded) = &raw {
+        for (part, run) in runs.iter_mut().zip(stored::decode::<Vec<Run>>(&encoded.0)?) {
+            part.run = Run { info: std::mem::take(&mut part.run.info), ..run };
         }
-        return Stored::take(&mut &raw.0[..]);
-    }
-    if let Some(expected) = spans_checksum {
+    } else if let Some(expected) = spans_checksum {
         let file = layout::table_file(root, "spans", number);
         add_spans(&file, expected, &mut runs, &wants).map_err(|error| error.in_file(file.display()))?;
+    }
+    if let Raw::Reframed(frames) = raw {
+        runs.iter_mut().zip(frames).for_each(|(part, frames)| reframe(&mut part.run, frames));
     }
     Ok(runs.into_iter().map(|part| as_wanted(part, &wants)).collect())
 }
 
 fn read_source(source: Blob, stored: Vec<PartRun>, context: &mut Context) -> Result<Vec<Run>> {
-    let format = format_named(stored.first().ok_or_else(stored::damaged)?.run.info.format)?;
-    let Reader::Stream { read, .. } = format.reader else { return Err(stored::damaged()) };
+    let format = format_named(stored.first().ok_or_else(damaged)?.run.info.format)?;
+    let Reader::Stream { read, .. } = format.reader else { return Err(damaged()) };
     let mut runs = read(&mut Source::new(Cursor::new(source.0), &Default::default())?, context)?;
     runs.iter_mut().zip(stored).for_each(|(run, stored)| run.info = stored.run.info);
     Ok(runs)
@@ -54,7 +58,7 @@ fn read_source(source: Blob, stored: Vec<PartRun>, context: &mut Context) -> Res
 fn add_spans(file: &Path, expected: u32, runs: &mut [PartRun], wants: &Wants) -> Result<()> {
     let bytes = fs::read(file)?;
     if checksum(&bytes) != expected {
-        return Err(stored::damaged());
+        return Err(damaged());
     }
     let tracks = |(run, part): (usize, &PartRun)| {
         part.track_lengths.clone().into_iter().enumerate().map(move |(track, length)| (run, track, length))
@@ -62,21 +66,17 @@ fn add_spans(file: &Path, expected: u32, runs: &mut [PartRun], wants: &Wants) ->
     let tracks: Vec<_> = runs.iter().enumerate().flat_map(tracks).collect();
     let mut places =
         tracks.into_iter().flat_map(|(run, track, length)| std::iter::repeat_n((run, track), length));
+    let wants_arguments = wants.all_arguments || !wants.arguments.is_empty();
     columns::read(bytes, |group| {
         let [start, duration, frame, tag] =
             ["start", "duration", "frame", "tag"].map(|name| group.column::<Int64Type>(name));
         let (start, duration, frame, tag) = (start?, duration?, frame?, tag?);
-        let wants_arguments = wants.all_arguments || !wants.arguments.is_empty();
         let arguments = wants_arguments.then(|| group.column::<ByteArrayType>("arguments")).transpose()?;
         for (row, (run, track)) in (0..start.len()).zip(&mut places) {
             let timeline = &mut runs[run].run.timeline;
             let (frame, tag) = (FrameId::new(frame[row] as usize), TagId::new(tag[row] as usize));
-            timeline.tracks[track].spans.push(Span {
-                start: start[row],
-                end: start[row] + duration[row],
-                frame,
-                tag,
-            });
+            let span = Span { start: start[row], end: start[row] + duration[row], frame, tag };
+            timeline.tracks[track].spans.push(span);
             if let Some(Ok(object)) = arguments.as_ref().map(|arguments| arguments[row].as_utf8()) {
                 timeline.set_all_arguments(tag, object);
             }
@@ -88,14 +88,17 @@ fn add_spans(file: &Path, expected: u32, runs: &mut [PartRun], wants: &Wants) ->
 /// Drops what was not asked for, since an analysis may take account of whatever it is given.
 fn as_wanted(PartRun { mut run, always_has_samples, .. }: PartRun, wants: &Wants) -> Run {
     let timeline = &mut run.timeline;
-    for (position, tag) in timeline.tags.iter_mut().enumerate() {
-        let object = timeline.all_arguments.get(position).map_or(&[][..], |object| object.as_bytes());
-        let argument = |key: &String| {
-            let value = json::value_text(json::member_at(object, key)?);
-            Some((run.strings.intern(key), run.strings.intern(&value)))
-        };
-        tag.arguments = wants.arguments.iter().filter_map(argument).collect();
-        tag.payload.take_if(|_| !wants.devices);
+    for (tag, object) in timeline.tags.iter_mut().zip(&timeline.all_arguments) {
+        for key in &wants.arguments {
+            if let Some(value) = json::member_at(object.as_bytes(), key) {
+                let argument = (run.strings.intern(key), run.strings.intern(&json::value_text(value)));
+                tag.arguments = [&tag.arguments[..], &[argument]].concat().into();
+            }
+        }
+    }
+    for tag in &mut timeline.tags {
+        tag.payload
+            .take_if(|payload| !wants.devices || matches!(payload, Payload::Shapes(_)) && !wants.shapes);
     }
     clear_unless(wants.all_arguments, &mut timeline.all_arguments);
     clear_unless(wants.links, &mut timeline.links);

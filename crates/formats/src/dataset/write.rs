@@ -8,7 +8,8 @@ use whyslow_model::{Result, Run, RunInfo, Wants};
 use super::columns;
 use super::layout::{Manifest, table_file};
 use super::part::{Part, PartRun, checksum};
-use super::stored::{self, Blob};
+use super::raw::Raw;
+use super::stored::Blob;
 use super::tables::{self, Entry, Source, TABLES};
 use crate::input::{self, Context, Item, Origin};
 
@@ -33,9 +34,12 @@ pub fn write_part(
     mut context: Context,
 ) -> Result<()> {
     let csv_columns = context.wants.csv_columns.take();
-    context.wants = Wants { csv_columns: csv_columns.clone(), ..Wants::everything() };
-    let mut runs = tables::read_listed(item, &mut context, listed.len())?;
-    let diagnostics = std::mem::take(&mut context.diagnostics).into_vec();
+    let mut read = |wants: Wants| -> Result<_> {
+        context.wants = Wants { csv_columns: csv_columns.clone(), ..wants };
+        let runs = tables::read_listed(item, &mut context, listed.len())?;
+        Ok((runs, std::mem::take(&mut context.diagnostics).into_vec()))
+    };
+    let (mut runs, diagnostics) = read(Wants::everything())?;
 
     let sources: Vec<_> = listed.iter().zip(&runs).map(|(entry, run)| Source { entry, run }).collect();
     for table in TABLES.iter().filter(|table| table.listing(&[]).is_none()) {
@@ -43,31 +47,28 @@ pub fn write_part(
         columns::write(&table_file(root, table.name(), number), *table, &sources, number == 0)?;
     }
     let has_spans = runs.iter().any(|run| !run.timeline.tracks.is_empty());
-    let spans = has_spans.then(|| fs::read(table_file(root, "spans", number))).transpose()?;
+    let spans_file = has_spans.then(|| fs::read(table_file(root, "spans", number))).transpose()?;
+    let spans_checksum = spans_file.map(|bytes| checksum(&bytes));
 
-    let mut plain = Vec::new();
-    if has_spans || runs.iter().any(|run| !run.timeline.samples.is_empty()) {
-        context.wants = Wants { raw: true, csv_columns, ..Wants::default() };
-        plain = tables::read_listed(item, &mut context, listed.len())?;
+    let has_samples = |run: &Run| !run.timeline.samples.is_empty();
+    let may_differ = has_spans || runs.iter().any(|run| !run.timeline.async_spans.is_empty());
+    let (mut raw, mut plain) = (Raw::Same, Vec::new());
+    if may_differ || runs.iter().any(has_samples) {
+        (plain, _) = read(Wants { raw: true, ..Wants::default() })?;
     }
-    for runs in [&mut runs, &mut plain] {
-        for (run, entry) in runs.iter_mut().zip(listed) {
-            run.info = RunInfo { label: entry.run.clone(), ..entry.info.clone() };
-        }
+    if may_differ {
+        raw = Raw::new(&mut runs, &plain, |wants| Ok(read(wants)?.0))?;
     }
-    let differs = |(raw, run): (&Run, &Run)| !raw.frames.iter().eq(run.frames.iter());
-    let raw = plain.iter().zip(&runs).any(differs).then(|| stored::encode(&plain));
     let source = match &item.origin {
-        Origin::Path(path) if runs.iter().any(has_more_by_name) => Some(source_of(path)?),
+        Origin::Path(path) if runs.iter().any(has_more_by_name) => source_of(path)?,
         _ => None,
     };
-    let stripped = |(position, run)| {
-        without_spans(run, plain.get(position).is_some_and(|run: &Run| !run.timeline.samples.is_empty()))
+    let stored = |(position, (mut run, entry)): (usize, (Run, &Entry))| {
+        run.info = RunInfo { label: entry.run.clone(), ..entry.info.clone() };
+        without_spans(run, plain.get(position).is_some_and(has_samples))
     };
-    let runs = runs.into_iter().enumerate().map(stripped).collect();
-    let part =
-        Part { number, spans_checksum: spans.as_deref().map(checksum), diagnostics, runs, raw, source };
-    part.write(&manifest.part_file(root, number))
+    let runs = runs.into_iter().zip(listed).enumerate().map(stored).collect();
+    Part { number, spans_checksum, diagnostics, runs, raw, source }.write(&manifest.part_file(root, number))
 }
 
 /// Whether naming a counter or a label would make the run's reader keep more than it did.
@@ -75,12 +76,12 @@ fn has_more_by_name(run: &Run) -> bool {
     run.simulation.is_some() || run.info.format == "pprof"
 }
 
-fn source_of(path: &Path) -> Result<Blob> {
+fn source_of(path: &Path) -> Result<Option<Blob>> {
     if super::layout::claims(path) {
-        return Ok(Part::read(path)?.source.unwrap_or_default());
+        return Ok(Part::read(path)?.source);
     }
     let mut source = input::Source::open(path, &Default::default())?;
-    Ok(Blob(zstd::encode_all(&mut source, super::part::ZSTD_LEVEL)?))
+    Ok(Some(Blob(zstd::encode_all(&mut source, super::ZSTD_LEVEL)?)))
 }
 
 fn without_spans(mut run: Run, always_has_samples: bool) -> PartRun {

@@ -1,5 +1,6 @@
 //! Track events, gathered into a run.
 
+use serde_json::Value;
 use whyslow_model::{
     AsyncSpan, Counter, Diagnostic, Error, Frame, FrameId, Instant, Map, OrderedMap, Result, Run, Span,
     StrId, Strings, Tag, TagId, Track, TrackBuilder, Wants, limits,
@@ -53,19 +54,7 @@ impl Events {
         }
         let track = event.track.or(sequence.default_track).unwrap_or(0);
         let frame = self.run.frames.intern(frame(event, sequence, &mut self.run.strings));
-        let wanted =
-            |annotation| argument(annotation, sequence, &self.wants.arguments, &mut self.run.strings);
-        let arguments: Box<[_]> = event
-            .annotations
-            .iter()
-            .filter(|_| !self.wants.arguments.is_empty())
-            .filter_map(wanted)
-            .collect();
-        let tag = if arguments.is_empty() {
-            TagId::NONE
-        } else {
-            self.run.timeline.add_tag(Tag { arguments, ..Tag::default() })
-        };
+        let tag = tag(&event.annotations, sequence, &self.wants, &mut self.run);
         self.latest = self.latest.max(Some(time));
         self.file(event, track, Span { start: time, end: time, frame, tag });
         Ok(())
@@ -157,7 +146,7 @@ impl Events {
                 run.timeline.async_spans.extend(spans.into_iter().map(|span| AsyncSpan { span, group }));
             }
         }
-        run.timeline.links = links(&run, self.flows, &track_of, &[]);
+        run.timeline.links = links(&run, self.flows, &track_of, &[], false);
         for (uuid, instant) in self.instants {
             let group = run.strings.intern(&tracks.group(uuid));
             run.timeline.instants.push(Instant { group, location: locations.get(&uuid).copied(), ..instant });
@@ -200,31 +189,45 @@ fn frame(event: &TrackEvent, sequence: &Sequence, strings: &mut Strings) -> Fram
     Frame { category: category.unwrap_or_default(), ..Frame::named(name.unwrap_or_default()) }
 }
 
-fn argument(
-    annotation: &Annotation,
-    sequence: &Sequence,
-    wanted: &[String],
-    strings: &mut Strings,
-) -> Option<(StrId, StrId)> {
-    let Annotation { name, name_id, boolean, unsigned, signed, double, .. } = annotation;
-    let key = text(name.as_ref(), name_id.as_ref(), &sequence.annotation_names, strings)?;
-    wanted.iter().find(|wanted| **wanted == strings[key])?;
-    let scalars = [
-        boolean.map(|each| each.to_string()),
-        unsigned.map(|each| each.to_string()),
-        signed.map(|each| each.to_string()),
+/// The tag of an event with these annotations, if any of them is wanted.
+fn tag(annotations: &[Annotation], sequence: &Sequence, wants: &Wants, run: &mut Run) -> TagId {
+    if !wants.all_arguments && wants.arguments.is_empty() {
+        return TagId::NONE;
+    }
+    let (mut all, mut arguments) = (serde_json::Map::new(), Vec::new());
+    for (key, value) in
+        annotations.iter().filter_map(|each| argument(each, sequence, &run.strings)).collect::<Vec<_>>()
+    {
+        if wants.arguments.contains(&key) {
+            let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            arguments.push((run.strings.intern(&key), run.strings.intern(&shown)));
+        }
+        all.extend(wants.all_arguments.then_some((key, value)));
+    }
+    if arguments.is_empty() && all.is_empty() {
+        return TagId::NONE;
+    }
+    let tag = run.timeline.add_tag(Tag { arguments: arguments.into(), ..Tag::default() });
+    if !all.is_empty() {
+        run.timeline.set_all_arguments(tag, &Value::Object(all).to_string());
+    }
+    tag
+}
+
+fn argument(annotation: &Annotation, sequence: &Sequence, strings: &Strings) -> Option<(String, Value)> {
+    let text = |written: &Option<Vec<u8>>, id: Option<u64>, table: &Map<u64, StrId>| match written {
+        Some(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+        None => Some(strings[*table.get(&id?)?].to_owned()),
+    };
+    let Annotation { name, name_id, boolean, unsigned, signed, double, text_id, .. } = annotation;
+    let values = [
+        text(&annotation.text, *text_id, &sequence.annotation_values).map(Value::from),
+        boolean.map(Value::from),
+        unsigned.map(Value::from),
+        signed.map(Value::from),
+        double.map(Value::from),
     ];
-    let scalar =
-        scalars.into_iter().flatten().next().or(double.map(|each| each.to_string())).map(String::into_bytes);
-    Some((
-        key,
-        text(
-            annotation.text.as_ref().or(scalar.as_ref()),
-            annotation.text_id.as_ref(),
-            &sequence.annotation_values,
-            strings,
-        )?,
-    ))
+    text(name, *name_id, &sequence.annotation_names).zip(values.into_iter().flatten().next())
 }
 
 fn counter(tracks: &Tracks, uuid: u64, mut samples: Vec<(i64, f64)>) -> Counter {

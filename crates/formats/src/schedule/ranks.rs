@@ -13,7 +13,7 @@ pub(super) struct Owners {
 pub(super) fn split(mut whole: Run, ranks: &[(u32, Option<u32>)], owners: &Owners) -> Vec<Run> {
     let position: Map<u32, usize> = ranks.iter().enumerate().map(|(at, &(rank, _))| (rank, at)).collect();
     let home = |rank: Option<u32>| rank.and_then(|rank| position.get(&rank).copied()).unwrap_or(0);
-    let Timeline { tracks, async_spans, tags, links, counters, instants, origin, .. } =
+    let Timeline { tracks, async_spans, tags, all_arguments, links, counters, instants, origin, .. } =
         std::mem::take(&mut whole.timeline);
     // A rank gets its run only once it has something, so a damaged list of ranks costs nothing.
     let mut runs: Vec<Option<Run>> = ranks.iter().map(|_| None).collect();
@@ -26,7 +26,13 @@ pub(super) fn split(mut whole: Run, ranks: &[(u32, Option<u32>)], owners: &Owner
     };
     let tagged = Timeline { tags, ..Timeline::default() };
     let retag = |run: &mut Run, tag: TagId| {
-        tagged.tag(tag).map_or(TagId::NONE, |tag| run.timeline.add_tag(tag.clone()))
+        let Some(known) = tagged.tag(tag) else { return TagId::NONE };
+        let copy = run.timeline.add_tag(known.clone());
+        all_arguments
+            .get(tag.index() - 1)
+            .into_iter()
+            .for_each(|all| run.timeline.set_all_arguments(copy, all));
+        copy
     };
 
     // Where each track and each location has gone: (run, position in it).

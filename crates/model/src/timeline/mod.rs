@@ -10,10 +10,12 @@ pub use interval::{Interval, IntervalSet};
 pub use nesting::Nested;
 pub use tag::{Arguments, Exchange, Payload, Tag, TagId};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{FrameId, LocationId, MetricId, StrId, Value};
 
 /// A stretch of time in one frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     /// Its first instant.
     pub start: i64,
@@ -38,7 +40,7 @@ impl Span {
 }
 
 /// The spans of one location, ordered by start, longer first, then as written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Track {
     /// Where they ran.
     pub location: LocationId,
@@ -47,7 +49,7 @@ pub struct Track {
 }
 
 /// The position of a span in a [`Timeline`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SpanRef {
     /// An index into [`Timeline::tracks`].
     pub track: u32,
@@ -131,7 +133,7 @@ pub struct Sample {
 }
 
 /// The most bytes of a device's memory that were in use at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MemoryPeak {
     /// Held by the program's data.
     pub allocated: u64,
@@ -150,7 +152,7 @@ impl MemoryPeak {
 }
 
 /// The timed part of a run.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Timeline {
     /// The spans, by location.
     pub tracks: Vec<Track>,

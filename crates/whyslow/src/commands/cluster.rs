@@ -16,8 +16,7 @@ pub fn top_on_cluster(url: &str, inputs: &Inputs, options: &TopOptions) -> Resul
 /// As [`gpu`](crate::gpu), with the files read by the executors of the scheduler at `url`.
 /// It needs the `whyslow-sql` program.
 pub fn gpu_on_cluster(url: &str, inputs: &Inputs, options: &GpuOptions) -> Result<Report> {
-    let _ = (url, inputs, Gpu::new(options)?);
-    Err(crate::Error::usage("gpu does not run on a cluster"))
+    analyse(url, inputs, ("gpu", &Gpu::new(options)?), Question::Gpu(options.clone()))
 }
 
 fn analyse<A: Analysis<Summary: DeserializeOwned>>(

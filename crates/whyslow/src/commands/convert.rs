@@ -19,10 +19,12 @@ pub enum Target {
     Pprof,
     /// speedscope's JSON.
     Speedscope,
+    /// A folder of Parquet tables, which [`write_dataset`](crate::write_dataset) writes.
+    Parquet,
 }
 
 /// Each target with its names, the usual one first.
-const TARGETS: [(Target, &[&str]); 9] = [
+const TARGETS: [(Target, &[&str]); 10] = [
     (
         Target::Timeline(Export::Chrome),
         &["chrome", "chrome-json", "trace-event", "perfetto", "json", "sim-trace"],
@@ -35,6 +37,7 @@ const TARGETS: [(Target, &[&str]); 9] = [
     (Target::Folded, &["folded", "collapsed"]),
     (Target::Pprof, &["pprof"]),
     (Target::Speedscope, &["speedscope"]),
+    (Target::Parquet, &["parquet"]),
 ];
 
 impl FromStr for Target {
@@ -99,6 +102,7 @@ impl Conversion {
             Target::Folded => export::write_folded(&parts, metric, out),
             Target::Pprof => export::write_pprof(&parts, metric, out),
             Target::Speedscope => export::write_speedscope(&parts, metric, out),
+            Target::Parquet => return Err(Error::usage("a dataset is a folder, which write_dataset writes")),
             Target::Timeline(export) => write_timeline(&parts, schedules, export, out),
         };
         diagnostics.extend(written.map_err(|error| match (error.kind, files.first()) {

@@ -20,7 +20,8 @@ enum Key {
         size: Option<u32>,
         folder: String,
         input: Option<usize>,
-        label: Option<String>,
+        /// That of the input, and the one that a dataset has stored.
+        labels: (Option<String>, String),
         parameters: String,
     },
 }
@@ -128,7 +129,7 @@ fn key<S>(input: &Input, file: &File<S>, position: usize, may_join: bool) -> Key
         size,
         folder,
         input: (in_folder || !may_join).then_some(file.input),
-        label: input.label.clone(),
+        labels: (input.label.clone(), file.info.label.clone()),
         parameters,
     }
 }

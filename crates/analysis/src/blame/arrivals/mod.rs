@@ -6,6 +6,7 @@ mod waits;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use whyslow_model::{Diagnostic, FrameId, Interval, OrderedMap, Run, SpanRef};
 
 use self::clocks::Clocks;
@@ -19,7 +20,7 @@ const PROBES: i64 = 8;
 const MOST_PROBED: usize = 1000;
 
 /// The part of a file that is asked about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Window {
     range: Interval,
     /// The start of the file's first span, from which `--range` counts.

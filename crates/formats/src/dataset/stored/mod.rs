@@ -2,7 +2,8 @@
 //!
 //! The form is spelled out here instead of derived, so that nothing changes it by accident: fields
 //! are stored in the order listed and variants by the numbers given, and names play no part. A field
-//! or variant that is not listed does not compile. To add one, list it and raise [`super::VERSION`].
+//! or variant that is not listed does not compile. To add one, list it, raise [`super::VERSION`], and
+//! give it a default in the datasets of earlier versions, each of which has a fixture among the tests.
 
 mod details;
 mod run;
@@ -18,13 +19,17 @@ pub(super) trait Stored: Sized {
 }
 
 /// Bytes that are decoded only if they are needed.
-#[derive(Default)]
 pub(super) struct Blob(pub Vec<u8>);
 
 pub(super) fn encode(value: &impl Stored) -> Blob {
     let mut bytes = Vec::new();
     value.put(&mut bytes);
     Blob(bytes)
+}
+
+pub(super) fn decode<T: Stored>(mut bytes: &[u8]) -> Result<T> {
+    let value = T::take(&mut bytes)?;
+    if bytes.is_empty() { Ok(value) } else { Err(damaged()) }
 }
 
 pub(super) fn damaged() -> Error {
@@ -94,5 +99,5 @@ macro_rules! stored_as {
     };
 }
 
-pub(super) use record;
-use {choice, stored_as};
+use stored_as;
+pub(super) use {choice, record};

@@ -21,6 +21,9 @@ pub struct Gpu {
     /// Only this rank
     #[arg(long, value_name = "N")]
     rank: Option<u32>,
+    /// Have the executors of this scheduler read the files
+    #[arg(long, value_name = "URL", help_heading = "Input")]
+    cluster: Option<String>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -31,6 +34,9 @@ impl Gpu {
         options.selection = self.shared.selection(TABLE_ROWS);
         options.step = self.step;
         options.rank = self.rank;
-        self.shared.run(&self.paths.inputs, |inputs| crate::gpu(inputs, &options))
+        self.shared.run(&self.paths.inputs, |inputs| match &self.cluster {
+            Some(url) => crate::gpu_on_cluster(url, inputs, &options),
+            None => crate::gpu(inputs, &options),
+        })
     }
 }

@@ -44,13 +44,11 @@ pub struct Sql {
 
 impl Sql {
     pub fn run(self) -> Result<Exit> {
-        let selection = self.shared.selection(SCREEN_ROWS);
-        if selection.filter.is_some() || selection.metric.is_some() || selection.range.is_some() {
+        if self.shared.selects() {
             return Err(Error::usage("sql takes no --filter, --metric or --range; say it in a WHERE clause"));
         }
-        let mut options = SqlOptions::default();
-        (options.top, options.memory_limit, options.cluster) =
-            (selection.top, self.memory_limit, self.cluster);
+        let top = self.shared.selection(SCREEN_ROWS).top;
+        let options = SqlOptions { top, memory_limit: self.memory_limit, cluster: self.cluster };
 
         let (query, inputs) = match (&self.file, self.operands.split_first()) {
             (Some(file), _) => (Some(whyslow_formats::read_text(file)?), &self.operands[..]),

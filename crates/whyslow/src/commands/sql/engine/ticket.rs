@@ -85,7 +85,7 @@ impl Ticket {
     }
 
     fn summarise(&self, analysis: &impl Analysis<Summary: Serialize>) -> Result<Vec<u8>> {
-        self.read(analysis.wants(), |run| analysis.summarise(&run))
+        self.read(analysis.wants(), |run| analysis.take(run))
     }
 
     /// Turns the absolute path of the item, or of a file in it, back into what the user wrote.
@@ -114,7 +114,7 @@ impl Question {
         match self {
             Self::Survey(wants) => ticket.read(wants.clone(), |_| Ok(Some(Surveyed::default()))),
             Self::Top(options) => ticket.summarise(&Top::new(options)?),
-            Self::Gpu(options) => Gpu::new(options).and(Err(Error::usage("gpu does not run on a cluster"))),
+            Self::Gpu(options) => ticket.summarise(&Gpu::new(options)?),
         }
     }
 }
