@@ -22,6 +22,7 @@
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[allow(rustdoc::invalid_html_tags, reason = "its doc comments are the plain text of --help")]
 pub mod cli;
 #[cfg(feature = "analysis")]
 mod commands;
@@ -29,11 +30,13 @@ mod commands;
 mod load;
 mod output;
 pub mod record;
+#[cfg(feature = "analysis")]
+mod scratch;
 
 #[cfg(feature = "analysis")]
 pub use commands::*;
 #[cfg(feature = "analysis")]
-pub use load::{Input, Inputs, Progress};
+pub use load::{Input, Inputs, Loaded, Progress, load};
 pub use output::write_file;
 #[cfg(feature = "analysis")]
 pub use whyslow_analysis::{Selection, TimeRange};

@@ -2,8 +2,11 @@
 
 mod arguments;
 mod commands;
+pub mod embedded;
 mod presenter;
 mod progress;
+#[cfg(unix)]
+mod signals;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -39,8 +42,15 @@ enum Exit {
     Error = 2,
 }
 
+/// The definition of every command and flag.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
 /// Runs the program and ends the process. The first argument is the program's name.
 pub fn main(arguments: Vec<OsString>) -> ! {
+    #[cfg(unix)]
+    signals::end_cleanly();
     let outcome = with_command(arguments).and_then(|arguments| Cli::parse_from(arguments).command.run());
     let exit = outcome.unwrap_or_else(|error| {
         complain(&format!("error: {}", whyslow_render::printable(&error.to_string())));

@@ -5,6 +5,8 @@ mod blame;
 mod compare;
 mod datasets;
 mod gpu;
+mod hardening;
+mod interface;
 mod models;
 mod nofib;
 mod profiles;

@@ -9,7 +9,7 @@ const SCREEN_FINDINGS: usize = 6;
 
 /// Say where the time went and what to look at next (the default)
 #[derive(Args)]
-#[command(after_help = "Examples:\n  whyslow trace.json.gz\n  whyslow build/ --format markdown")]
+#[command(after_help = "Examples:\n  whyslow explain trace.json.gz\n  whyslow build/ --format markdown")]
 pub struct Explain {
     #[command(flatten)]
     paths: Paths,

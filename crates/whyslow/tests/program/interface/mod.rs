@@ -1,0 +1,5 @@
+//! What programs and scripts rely on, which may grow but never break.
+
+mod flags;
+mod rust;
+mod snapshot;
