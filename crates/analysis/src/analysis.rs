@@ -2,7 +2,7 @@
 
 use whyslow_model::{Report, Result, Run, RunInfo, Wants};
 
-use crate::Subject;
+use crate::{Selection, Subject};
 
 /// A question about runs. A file's data is dropped as soon as it is summarised, so memory is bounded
 /// by threads times the largest file, plus the summaries.
@@ -15,10 +15,15 @@ pub trait Analysis: Sync {
         Wants::default()
     }
 
+    /// What a page should draw of the runs' timelines and call trees. `None` if they are beside the point.
+    fn pictured(&self) -> Option<&Selection> {
+        None
+    }
+
     /// Summarises one file. `None` if it holds nothing for this question.
     fn summarise(&self, run: &Run) -> Result<Option<Self::Summary>>;
 
-    /// As [`Self::summarise`], for an analysis that keeps the data itself, as `convert` must.
+    /// As [`Self::summarise`], where the run is not needed again. Saves a copy for one that keeps the data.
     fn take(&self, run: Run) -> Result<Option<Self::Summary>> {
         self.summarise(&run)
     }

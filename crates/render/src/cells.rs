@@ -61,8 +61,11 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn new(table: &Table, indent: &str) -> Self {
-        let visible: Vec<usize> =
-            (0..table.columns.len()).filter(|&column| !table.columns[column].machine_only).collect();
+        Self::of_columns(table, indent, |column| !column.machine_only)
+    }
+
+    pub fn of_columns(table: &Table, indent: &str, keep: fn(&Column) -> bool) -> Self {
+        let visible: Vec<usize> = (0..table.columns.len()).filter(|&at| keep(&table.columns[at])).collect();
         let heading = |&column: &usize| match &table.columns[column] {
             Column { heading: Some(heading), .. } => heading.clone(),
             Column { name, .. } if name.ends_with("_share") => "%".to_owned(),

@@ -1,9 +1,10 @@
-//! A report as text, JSON, CSV or Markdown.
+//! A report as text, JSON, CSV, Markdown or HTML.
 //!
 //! Internal to `whyslow`: nothing in this crate is stable unless that crate re-exports it.
 
 mod cells;
 mod csv;
+mod html;
 mod json;
 mod markdown;
 mod text;
@@ -28,6 +29,9 @@ pub enum OutputFormat {
     Csv,
     /// For a pull request or an issue.
     Markdown,
+    /// One interactive page that needs no network. It has timelines, flame graphs and samples if the
+    /// report was made by `report`, or from `Inputs` with `pictures` set.
+    Html,
 }
 
 /// The options of [`render`].
@@ -53,11 +57,13 @@ pub fn render(report: &Report, options: &RenderOptions, out: &mut dyn Write) -> 
         OutputFormat::Json => json::write(report, out),
         OutputFormat::Csv => csv::write(report, out),
         OutputFormat::Markdown => markdown::write(report, out),
+        OutputFormat::Html => html::write(report, out),
     }?;
     Ok(())
 }
 
-fn only_table(report: &Report, name: &str) -> Result<Report> {
+/// `report` with only the table called `name`.
+pub fn only_table(report: &Report, name: &str) -> Result<Report> {
     let findings = || (name == "findings").then(|| cells::findings_table(report));
     let Some(mut table) = report.table(name).cloned().or_else(findings) else {
         let names: Vec<_> =

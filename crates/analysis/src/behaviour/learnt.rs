@@ -95,7 +95,7 @@ impl<'a> Learnt<'a> {
                  predicted count is approximate. If it depends on something else, log that as a parameter.",
                 self.name(site)
             );
-            Finding::new("approximate_count", message)
+            Finding::new("approximate_count", message).at_path([&self.program.sites[site]])
         });
         let unknown = self.unknown(targets).or_else(|| targets.iter().find_map(|at| self.seen_once(at)));
         unknown.into_iter().chain(approximate)

@@ -33,7 +33,7 @@ impl Analysis for DominantCalls {
     fn report(&self, runs: Vec<Summarised<Recorded>>, report: &mut Report) -> Result<()> {
         let again = Again::new(&runs, &[], None);
         let programs = programs(runs, &[], &mut report.diagnostics)?;
-        let [mut sites, ..] = blank_tables(programs.len(), 1);
+        let [mut sites, _, _, mut edges, ..] = blank_tables(programs.len(), 1);
         for program in &programs {
             let (learnt, targets) = (Learnt::new(program), [program.look_ahead()]);
             report.findings.extend(
@@ -41,8 +41,12 @@ impl Analysis for DominantCalls {
             );
             let writer = Writer { learnt: &learnt, targets: &targets, filter: &self.filter };
             sites.push_top(writer.sites(self.top).into_iter(), self.top);
+            if report.pictures.is_some() {
+                edges.push_top(writer.edges().into_iter(), self.top);
+            }
         }
         report.tables.push(sites.titled("Call sites at that size, with latency summed over a run's calls"));
+        report.tables.extend(report.pictures.is_some().then_some(edges));
         Ok(())
     }
 }

@@ -145,7 +145,7 @@ impl Writer<'_> {
         rows.collect()
     }
 
-    fn edges(&self) -> Rows {
+    pub fn edges(&self) -> Rows {
         let Learnt { program, sites, graph, settings } = self.learnt;
         let rows = edges(settings, graph, sites).into_iter().filter_map(|edge| {
             let (from, to) = (program.state(edge.from, START), program.state(edge.to, END));

@@ -10,7 +10,7 @@ use super::shifting::Shift;
 use super::{needs_ranks, time_metric};
 use crate::Selection;
 
-const NAMES: [&str; 4] = ["work", "overhead", "idleness", "imbalance"];
+pub(crate) const DERIVED_METRICS: [&str; 4] = ["work", "overhead", "idleness", "imbalance"];
 
 /// The metric `name`, derived from the first time metric of `run` by the default rules.
 /// `None` if it is not one of the four.
@@ -19,7 +19,7 @@ pub(crate) fn derived_tree<'a>(
     name: &str,
     range: Option<Interval>,
 ) -> Result<Option<(Metric, CallTree<'a>)>> {
-    let Some(name) = NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name)) else {
+    let Some(name) = DERIVED_METRICS.into_iter().find(|known| known.eq_ignore_ascii_case(name)) else {
         return Ok(None);
     };
     if run.tree_metrics().is_empty() {
@@ -46,6 +46,11 @@ pub(crate) fn derived_tree<'a>(
         Metric::new(name, time.unit),
         CallTree { paths: tree.paths, values: values.into(), counts: None },
     )))
+}
+
+/// Whether `run` has waits, overhead or parallel regions, without which all its time is work.
+pub(crate) fn has_blame(run: &Run) -> bool {
+    Rules::default().concern(run)
 }
 
 /// What `summarise` makes of `run`, unless the metric is imbalance and the other ranks are in other files.

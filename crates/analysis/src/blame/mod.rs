@@ -24,7 +24,7 @@ mod tests;
 use whyslow_model::{Diagnostic, Error, Metric, MetricId, Report, Result, Run, Unit, Wants};
 
 use self::arrivals::Window;
-pub(crate) use self::derived::{derived_tree, mostly_in_mpi, summarise_or_keep};
+pub(crate) use self::derived::{DERIVED_METRICS, derived_tree, has_blame, mostly_in_mpi, summarise_or_keep};
 use self::outcome::Outcome;
 pub(crate) use self::pieces::Kept;
 use self::pieces::Piece;
@@ -110,6 +110,10 @@ impl Blame {
 
 impl Analysis for Blame {
     type Summary = BlameSummary;
+
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.options.selection)
+    }
 
     fn wants(&self) -> Wants {
         Wants { communication: true, ..self.options.selection.wants() }

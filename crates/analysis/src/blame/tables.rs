@@ -29,12 +29,13 @@ pub(super) fn add(blame: &Blame, runs: &[(Subject, Outcome)], losses: &[Loss], r
         [tables.blamed(), tables.stragglers(), tables.waits(), tables.idle_threads(), tables.overheads()];
     let mut summaries = [tables.totals(), tables.efficiency(losses)];
     let scaling = [tables.scaling_loss(losses), tables.scaling(losses), tables.scaling_paths(losses)];
-    if blame.is_section || !losses.is_empty() {
+    let is_brief = blame.is_section && report.pictures.is_none();
+    if is_brief || !losses.is_empty() {
         details.iter_mut().for_each(|table| table.title = None);
     }
-    if blame.is_section {
+    if is_brief {
         summaries.iter_mut().for_each(|table| table.title = None);
-    } else if details.iter().chain(&scaling).all(|table| table.rows.is_empty()) {
+    } else if !blame.is_section && details.iter().chain(&scaling).all(|table| table.rows.is_empty()) {
         blame.options.selection.explain_no_rows(report);
     }
     let (before, after) = if losses.is_empty() { (None, Some(scaling)) } else { (Some(scaling), None) };

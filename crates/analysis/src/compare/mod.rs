@@ -18,7 +18,7 @@ pub use criteria::{Correction, Criteria};
 pub(crate) use gate::apply_gate;
 pub use thresholds::Thresholds;
 
-use crate::gpu::{self, Gpu, GpuSummary};
+use crate::gpu::{Gpu, GpuSummary};
 use crate::selection::Filter;
 use crate::simulation::SimulationCompare;
 use crate::stats::{Results, unused_flag};
@@ -100,6 +100,10 @@ impl Compare {
 impl Analysis for Compare {
     type Summary = CompareSummary;
 
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.options.selection)
+    }
+
     fn wants(&self) -> Wants {
         self.options.selection.wants().union(self.simulations.wants()).union(self.gpu.wants())
     }
@@ -139,12 +143,9 @@ impl Analysis for Compare {
             )
         } else if input_without(&costs, &self.inputs).is_none() {
             let sides = Sides::new(costs, &self.inputs, baseline.as_deref())?;
-            let base = sides.groups[0].runs[0].subject.input;
-            calls::report(sides, &self.options, &self.filter, report)?;
             let devices: Vec<_> =
                 runs.iter_mut().filter_map(|run| run.pick(|each| each.devices.take())).collect();
-            gpu::changes::report(&devices, base, report);
-            Ok(())
+            calls::report(sides, &devices, &self.options, &self.filter, report)
         } else if simulations.is_empty() {
             Err(self.mismatch(&results, &costs, report))
         } else {

@@ -69,6 +69,10 @@ impl CriticalPath {
 impl Analysis for CriticalPath {
     type Summary = CriticalPathSummary;
 
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.timeline.selection)
+    }
+
     fn wants(&self) -> Wants {
         self.tasks.wants().union(self.timeline.wants())
     }

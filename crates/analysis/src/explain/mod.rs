@@ -1,8 +1,11 @@
 //! `explain`: every analysis that the data supports, as one ranked list of findings.
 
+mod activities;
 mod headers;
 mod hotspots;
 mod marked_path;
+mod misses;
+mod operations;
 mod steps;
 
 use std::any::Any;
@@ -55,9 +58,12 @@ impl Explain {
         sections.extend([
             Section::new("steps", steps::Steps::new(selection)),
             Section::new("gpu", gpu::Gpu::section(selection)?),
+            Section::new("ranks", gpu::host_ranks::HostRanks(selection.clone())),
             Section::new("build", headers::Headers::new(selection)?),
             Section::new("build", marked_path::MarkedPath::new(selection)),
             Section::new("top", hotspots::Hotspots::new(selection)?),
+            Section::new("top", misses::Misses::new(selection)?),
+            Section::new("top", operations::Operations::new(selection)?),
         ]);
         Ok(Self { selection: selection.clone(), sections })
     }
@@ -65,6 +71,10 @@ impl Explain {
 
 impl Analysis for Explain {
     type Summary = Vec<Option<Erased>>;
+
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.selection)
+    }
 
     fn wants(&self) -> Wants {
         self.sections.iter().map(|section| section.1.wants()).fold(self.selection.wants(), Wants::union)
@@ -89,14 +99,16 @@ impl Analysis for Explain {
             }
         }
         if !answered {
-            let message = "the input holds no spans, call paths or results to explain; `top` lists any async operations, or else record a trace with durations";
+            let message = "the input holds no spans, call paths or results to explain; record a trace with durations";
             report.diagnostics.push(Diagnostic::warning("nothing_to_explain", message));
         } else if report.findings.is_empty() {
             self.selection.explain_no_rows(report);
         }
         // One screen has room for the table of the most specific analysis only.
         let titled = report.tables.iter_mut().filter(|table| table.title.is_some() && !table.rows.is_empty());
-        titled.skip(usize::from(runs.len() == 1)).for_each(|table| table.title = None);
+        if report.pictures.is_none() {
+            titled.skip(usize::from(runs.len() == 1)).for_each(|table| table.title = None);
+        }
 
         rank_findings(&mut report.findings);
         if self.selection.top > 0 && report.findings.len() > self.selection.top {

@@ -73,12 +73,16 @@ impl Analysis for Steps {
                 ),
             };
             let next = subject.next("tree", &["--filter", &pattern_for(&parts[0].summary.label)]);
-            report.findings.push(Finding::new("step_time", message).in_run(label).next(next));
+            let (part, _, typical) = steps[count / 2];
+            let finding = Finding::new("step_time", message).in_file(&part.info.file).during(typical);
+            report.findings.push(finding.in_run(label).next(next));
 
             let (part, name, slowest) = steps[count - 1];
             if part.summary.steps.len() >= 3 && median > 0.0 && max >= SLOW_FACTOR * median {
+                let is_first = part.summary.steps[0].1 == slowest;
+                let remark = if is_first { " A first step is often warm-up." } else { "" };
                 let message = format!(
-                    "{name} takes {}, {:.1} times the median step ({}). A first step is often warm-up.",
+                    "{name} takes {}, {:.1} times the median step ({}).{remark}",
                     unit.show(max),
                     max / median,
                     unit.show(median)

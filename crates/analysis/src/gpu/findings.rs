@@ -212,8 +212,8 @@ impl Verdict<'_> {
             self.gain(rest),
             if rest < times.exposed_comm { " beyond the straggler" } else { "" }
         );
-        self.is_notable(2.0 * rest)
-            .then(|| self.finding("exposed_communication", message, rest, "collectives"))
+        let finding = || self.finding("exposed_communication", message, rest, "collectives");
+        self.is_notable(2.0 * rest).then(|| finding().at_path(largest_name(&self.usage.collectives)))
     }
 
     fn exposed_copies(&self) -> Option<Finding> {
@@ -224,7 +224,8 @@ impl Verdict<'_> {
             self.largest(&self.usage.copies, 1),
             self.gain(time)
         );
-        self.is_notable(time).then(|| self.finding("exposed_copies", message, time, "copies"))
+        let finding = || self.finding("exposed_copies", message, time, "copies");
+        self.is_notable(time).then(|| finding().at_path(largest_name(&self.usage.copies)))
     }
 
     fn kernels(&self, filter: &Filter) -> Option<Finding> {
@@ -257,4 +258,8 @@ impl Verdict<'_> {
         };
         Some(finding.at_path([name]))
     }
+}
+
+fn largest_name(tally: &Tally) -> Option<&str> {
+    tally.ranked().first().map(|&(name, ..)| name)
 }

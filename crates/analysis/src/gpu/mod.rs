@@ -7,6 +7,7 @@ pub(crate) mod changes;
 pub(crate) mod collectives;
 mod findings;
 mod host;
+pub(crate) mod host_ranks;
 mod idle;
 mod job;
 mod kernel_name;

@@ -212,7 +212,8 @@ impl Analysis for History {
         let newest = self.newest(&families, &sides, &metrics, metric.as_deref());
 
         report.overview = vec![overview(&commits, source, stepped.len())];
-        if commits.len() < 2 * LEAST_SIDE {
+        let mut tracked = families.iter().zip(metrics.iter()).filter(|(tracks, _)| !tracks.is_empty());
+        if commits.len() < 2 * LEAST_SIDE && tracked.any(|(_, metric)| !metric.exact) {
             let message = format!(
                 "a step shows only with {LEAST_SIDE} commits on either side, and there are {} in all",
                 commits.len()
@@ -244,6 +245,8 @@ impl Analysis for History {
         let sure = findings(&newest, criteria, &show).into_iter().filter(|finding| is_sure(finding.kind));
         report.findings.extend(sure.map(|finding| finding.in_run(&newest.new)));
         report.findings.extend(tables::findings(stepped.iter(), &commits, &named));
+
+        tables::add_points(&families, &metrics, report);
 
         let newest = [newest];
         apply_gate(criteria, &newest, report);

@@ -1,12 +1,15 @@
 //! The steps of a history as a table and as findings, and the order of its commits.
 
-use whyslow_model::{Cell, Finding, OrderedMap, Table, counted};
+use whyslow_model::{Cell, Finding, OrderedMap, Report, Table, counted};
 
+use super::Track;
 use super::order::Commit;
 use super::simulations::Named;
+use crate::compare::logs::side::Metrics;
 use crate::compare::tables::percent_cell;
 use crate::compare::{Change, Verdict};
 use crate::names::pattern_for;
+use crate::pictures::plots::{add_plot_rows, numbers};
 use crate::stats::{a_few, hide_empty_columns};
 
 /// Commits that get a finding.
@@ -67,6 +70,20 @@ pub(super) fn commits_table(commits: &[Commit<'_>]) -> Table {
     table
 }
 
+/// Each track's values and levels, for a page to draw. Those that stepped come first.
+pub(super) fn add_points(families: &[Vec<Track<'_>>], metrics: &Metrics<'_>, report: &mut Report) {
+    let rows = || {
+        let mut tracks: Vec<_> = families.iter().flatten().collect();
+        tracks.sort_by_key(|track| track.steps.is_empty());
+        tracks.into_iter().map(|Track { key: (name, metric), commits, values, .. }| {
+            let metric = metrics.get(*metric);
+            let [name, metric, unit] = [name, metric.name.as_str(), metric.unit.name()].map(Cell::from);
+            [name, metric, unit, numbers(commits.iter().map(|&at| at as f64)), numbers(values.iter().copied())]
+        })
+    };
+    add_plot_rows(report, "points", &["name", "metric", "unit", "commits", "values"], rows);
+}
+
 /// A finding for each of the commits with the most pressing steps.
 pub(super) fn findings<'a>(
     steps: impl Iterator<Item = &'a Stepped>,
@@ -94,7 +111,7 @@ pub(super) fn findings<'a>(
         );
         let subject = &commit.runs[0].subject;
         let paths = [&commits[*previous].path, &commit.path];
-        let finding = Finding::new("step", message).in_file(&commit.path);
+        let finding = Finding::new("step", message).in_file(&commit.path).at_path([&change.name]);
         // A commit that is spread over several files has no one path to name it by.
         let is_named = |at: usize| {
             commits[at].runs.iter().all(|run| run.subject.info.file.starts_with(&commits[at].path))

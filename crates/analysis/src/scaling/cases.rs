@@ -163,7 +163,7 @@ impl Group<'_> {
 fn curve_through(points: &[Point], parameters: Vec<String>) -> Result<Curve, Obstacle> {
     let fit = Fit::new(points, parameters.len());
     let too_steep = Obstacle::of_steepness(points, &parameters).filter(|_| !fit.is_exact);
-    too_steep.map_or(Ok(Curve { parameters, fit }), Err)
+    too_steep.map_or(Ok(Curve { parameters, fit, points: points.to_vec() }), Err)
 }
 
 /// A parameter's value in a form that can be hashed.

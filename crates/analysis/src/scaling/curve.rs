@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use whyslow_model::{Cell, Parameter, Parameters};
 
-use super::fit::{Candidate, Coordinates, Estimate, Fit, MOST_PARAMETERS, Shape};
+use super::fit::{Candidate, Coordinates, Estimate, Fit, MOST_PARAMETERS, Point, Shape};
 use super::formula::{Factors, Formula};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,6 +11,9 @@ pub(crate) struct Curve {
     /// In the order of the fit's axes.
     pub parameters: Vec<String>,
     pub fit: Fit,
+    /// What it was fitted to. A model file does not keep them.
+    #[serde(skip)]
+    pub points: Vec<Point>,
 }
 
 impl Curve {

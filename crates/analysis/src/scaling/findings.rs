@@ -93,7 +93,7 @@ fn describe(kind: &'static str, outlook: &Outlook<'_>, verb: &str, again: &Again
     let next = again.command("model", &["--filter", &pattern_for(&model.name), "--at", &at_text(at)]);
     // What is at stake is the growth, which puts it beside the costs of today's runs.
     let growth = (estimate.value - outlook.measured()).max(0.0);
-    let mut finding = Finding::new(kind, message).at_stake(growth, 0.0, unit).next(next);
+    let mut finding = Finding::new(kind, message).at_stake(growth, 0.0, unit).at_path([&model.name]).next(next);
     finding.share = *share;
     Some(finding)
 }
@@ -107,7 +107,7 @@ pub(super) fn change_points(models: &[&Model]) -> impl Iterator<Item = Finding> 
             "{name} changes its behaviour between {parameter}={until} and {parameter}={after}, as when a cache \
              fills or another algorithm takes over. Larger sizes are predicted from the values after that."
         );
-        Some(Finding::new("change_point", message))
+        Some(Finding::new("change_point", message).at_path([&model.name]))
     };
     models.iter().filter(|model| model.is_main).filter_map(describe).take(MOST_PER_KIND)
 }
@@ -134,7 +134,7 @@ pub(super) fn doubts<'a>(undecided: impl Iterator<Item = &'a Undecided>, models:
             count => format!("{} and {} scale", short_name(names[0]), counted(count - 1, "other")),
         };
         let surely = if kind == "few_points" { " for sure" } else { "" };
-        Finding::new(kind, format!("The data cannot tell{surely} how {subject}: {advice}."))
+        Finding::new(kind, format!("The data cannot tell{surely} how {subject}: {advice}.")).at_path([names[0]])
     };
     names.into_iter().take(2 * MOST_PER_KIND).map(describe).collect()
 }

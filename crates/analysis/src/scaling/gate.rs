@@ -47,10 +47,10 @@ pub(super) fn check(
     let with = |verdict: Verdict| rows.iter().filter(move |row| row.0 == verdict);
     let bound = &expectation.text;
     let failures = with(Verdict::Worse).take(MOST_NAMED).map(|(_, name, metric, growth)| {
-        let (name, growth) = (short_name(name), growth.as_deref().unwrap_or_default());
+        let (short, growth) = (short_name(name), growth.as_deref().unwrap_or_default());
         let message =
-            format!("The {metric} of {name} goes as {growth}, which is clearly worse than {bound}.");
-        Finding::new("worse_than_expected", message).urgent()
+            format!("The {metric} of {short} goes as {growth}, which is clearly worse than {bound}.");
+        Finding::new("worse_than_expected", message).at_path([*name]).urgent()
     });
     report.findings.splice(0..0, failures);
     report.gate_failed = with(Verdict::Worse).next().is_some();

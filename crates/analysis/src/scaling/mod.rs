@@ -13,6 +13,7 @@ pub(crate) mod gather;
 pub(crate) mod obstacle;
 mod outlook;
 mod paths;
+mod plot;
 mod section;
 pub(crate) mod tables;
 pub(crate) mod target;
@@ -203,6 +204,7 @@ impl Analysis for Scaling {
         }
         report.findings.extend(findings::change_points(&ranked));
         report.findings.extend(findings::doubts(undecided.iter(), &ranked));
+        plot::add(&ranked, &self.targets, report);
         report.tables.push(tables::models(&ranked, selection.top));
         report
             .tables

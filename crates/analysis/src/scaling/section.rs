@@ -7,7 +7,7 @@ use super::fitted::{self, Fitted};
 use super::gather::{self, Measurements};
 use super::outlook::{Target, outlooks};
 use super::target::LOOK_AHEAD;
-use super::{findings, measure, tables};
+use super::{findings, measure, plot, tables};
 use crate::explain::Section;
 use crate::selection::Filter;
 use crate::{Analysis, Selection, Summarised};
@@ -64,6 +64,7 @@ impl Analysis for Growth {
         }
         let models: Vec<_> = shown.iter().map(|outlook| outlook.model).collect();
         report.findings.extend(findings::growth(&shown, &again));
+        plot::add(&models, &[], report);
         report.tables.push(tables::models(&models, self.selection.top));
         report.tables.push(tables::predictions(&[shown], self.selection.top));
         Ok(())

@@ -66,7 +66,7 @@ fn task_order(subject: &Subject, study: &Study, limits: &Limits, running: i64) -
         show(running),
         show(limits.ideal),
     );
-    Finding::new("task_order", message).next(subject.next("critical-path", &[]))
+    Finding::new("task_order", message).during(study.whole).next(subject.next("critical-path", &[]))
 }
 
 fn core_count(subject: &Subject, study: &Study, limits: &Limits) -> Finding {
@@ -96,7 +96,7 @@ fn floor(subject: &Subject, study: &Study, limits: &Limits) -> Finding {
         study.total.busy as f64 / limits.floor.max(1) as f64,
         study.cores.len(),
     );
-    Finding::new("dependency_floor", message).next(subject.next("critical-path", &[]))
+    Finding::new("dependency_floor", message).during(study.whole).next(subject.next("critical-path", &[]))
 }
 
 fn without_graph(subject: &Subject, study: &Study) -> Finding {

@@ -68,6 +68,10 @@ impl Schedules {
 impl Analysis for Schedules {
     type Summary = Recorded;
 
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.options.selection)
+    }
+
     fn wants(&self) -> Wants {
         Wants { counters: !self.is_section, ..Wants::default() }
     }

@@ -73,7 +73,7 @@ fn pipes(
          or by overlapping it with other pipes.",
         percent(busy / in_tasks)
     );
-    Some(Finding::new("busiest_pipe", message).next(subject.next("schedule", &["--table", "pipes"])))
+    Some(Finding::new("busiest_pipe", message).at_location(name).next(subject.next("schedule", &["--table", "pipes"])))
 }
 
 fn queues(subject: &Subject, queues: &[QueueDepth], tables: &mut Tables) -> Option<Finding> {
@@ -99,7 +99,7 @@ fn queues(subject: &Subject, queues: &[QueueDepth], tables: &mut Tables) -> Opti
             "The queue {name} of {machine} falls to {}, so pushes are missing and its depths are wrong.",
             show(*least)
         );
-        Finding::new("negative_depth", message)
+        Finding::new("negative_depth", message).at_location(name)
     } else {
         // A queue that is named like its machine is the sum of the others.
         let single = queues.iter().find(|queue| queue.name != queue.machine).or(queues.first());
@@ -113,7 +113,7 @@ fn queues(subject: &Subject, queues: &[QueueDepth], tables: &mut Tables) -> Opti
             show(depth(deepest)),
             show(*peak)
         );
-        Finding::new("deepest_queue", message)
+        Finding::new("deepest_queue", message).at_location(name)
     };
     Some(finding.next(subject.next("schedule", &["--table", "queues"])))
 }
@@ -142,5 +142,5 @@ fn caches(subject: &Subject, caches: &[CacheUse], tables: &mut Tables) -> Option
         Unit::Count.show(worst.misses as f64),
         percent(worst.hits as f64 / accesses(worst))
     );
-    Some(Finding::new("cache_misses", message).next(subject.next("schedule", &["--table", "caches"])))
+    Some(Finding::new("cache_misses", message).at_location(&worst.name).next(subject.next("schedule", &["--table", "caches"])))
 }

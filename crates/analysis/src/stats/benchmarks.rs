@@ -5,6 +5,7 @@ use whyslow_model::{Cell, Metric, Observed, OrderedMap, Report, Result, Run, Tab
 use super::findings;
 use super::results::{Entry, Results, metric_named};
 use super::sample::{Moments, repetitions};
+use crate::pictures::plots::{add_plot_rows, samples};
 use crate::selection::Filter;
 use crate::subject::table_of_runs;
 use crate::{Analysis, Selection, Subject, Summarised};
@@ -71,6 +72,11 @@ impl Analysis for Benchmarks {
             let label = Cell::from(subject.info.label.as_str());
             let rows = results.entries.iter().map(|entry| row(&label, entry, results));
             table.push_top(rows, self.selection.top);
+            let plotted = results.entries.iter().map(|Entry { name, metric, observed, .. }| {
+                let metric = results.metrics[*metric].name.as_str();
+                [label.clone(), name.as_str().into(), metric.into(), samples(observed)]
+            });
+            add_plot_rows(report, "samples", &["run", "name", "metric", "values"], || plotted);
         }
         hide_empty_columns(&mut table);
         if table.rows.is_empty() && !self.is_section {

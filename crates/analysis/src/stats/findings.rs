@@ -68,10 +68,10 @@ fn failures(subject: &Subject, results: &Results) -> Option<Finding> {
             failed.entry(&entry.name).or_insert(reason);
         }
     }
-    let next = show(subject, failed.first()?.0);
+    let first = *failed.first()?.0;
     let named = a_few(failed.iter().map(|(name, reason)| format!("{} ({reason})", short_name(name))));
     let message = format!("{} failed and gave no figures: {named}.", counted(failed.len(), "benchmark"));
-    Some(Finding::new("failed_benchmarks", message).urgent().next(next))
+    Some(Finding::new("failed_benchmarks", message).urgent().at_path([first]).next(show(subject, first)))
 }
 
 fn extremes(subject: &Subject, results: &Results, main: &[&Entry]) -> Option<Finding> {
@@ -90,7 +90,7 @@ fn extremes(subject: &Subject, results: &Results, main: &[&Entry]) -> Option<Fin
     let factor = (worst.0 / best.0).max(best.0 / worst.0);
     let (kind, message, next) = if centres.len() == 1 {
         let message =
-            format!("The {} of {} is {}.", metric.name, short_name(best.1), metric.unit.show(best.0));
+            format!("In {}, the only benchmark, {}, measures {}.", metric.name, short_name(best.1), metric.unit.show(best.0));
         ("benchmark", message, subject.next("stats", &[]))
     } else if holds_alternatives(&subject.info) && factor.is_finite() {
         let message = format!(
@@ -104,7 +104,7 @@ fn extremes(subject: &Subject, results: &Results, main: &[&Entry]) -> Option<Fin
         let message = format!("In {}, the {count} range from {best_text} to {worst_text}.", metric.name);
         ("benchmark_range", message, show(subject, worst.1))
     };
-    Some(Finding::new(kind, message).next(next))
+    Some(Finding::new(kind, message).at_path([worst.1]).next(next))
 }
 
 fn rates(subject: &Subject, results: &Results) -> Option<Finding> {
@@ -116,14 +116,14 @@ fn rates(subject: &Subject, results: &Results) -> Option<Finding> {
     });
     let message =
         format!("The counters of {} give {}.", short_name(name), rates.collect::<Vec<_>>().join(", "));
-    Some(Finding::new("counter_rates", message).next(show(subject, name)))
+    Some(Finding::new("counter_rates", message).at_path([name]).next(show(subject, name)))
 }
 
 fn noise(subject: &Subject, main: &[&Entry]) -> Option<Finding> {
     let spreads = main.iter().filter_map(|entry| Some((spread(&entry.observed)?, entry.name.as_str())));
     let mut noisy: Vec<_> = spreads.filter(|(spread, _)| *spread > NOISY).collect();
     noisy.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let next = show(subject, noisy.first()?.1);
+    let noisiest = noisy.first()?.1;
     let message = format!(
         "The runs of {} spread by more than {:.0}%, which hides smaller changes: {}. Use a quieter machine, \
          a warm-up or longer runs.",
@@ -131,7 +131,7 @@ fn noise(subject: &Subject, main: &[&Entry]) -> Option<Finding> {
         100.0 * NOISY,
         a_few(noisy.iter().map(|&(spread, name)| format!("{} ({})", short_name(name), percent(spread))))
     );
-    Some(Finding::new("noisy_benchmarks", message).next(next))
+    Some(Finding::new("noisy_benchmarks", message).at_path([noisiest]).next(show(subject, noisiest)))
 }
 
 fn single_runs(results: &Results, main: &[&Entry]) -> Option<Finding> {

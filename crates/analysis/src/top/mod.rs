@@ -6,6 +6,7 @@ mod flat;
 mod group;
 mod measured;
 mod rows;
+mod runtime;
 mod spread;
 mod stacks;
 
@@ -104,6 +105,10 @@ impl Top {
 
 impl Analysis for Top {
     type Summary = TopSummary;
+
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.options.selection)
+    }
 
     fn wants(&self) -> Wants {
         let arguments =

@@ -117,6 +117,10 @@ impl Tree {
 impl Analysis for Tree {
     type Summary = TreeSummary;
 
+    fn pictured(&self) -> Option<&Selection> {
+        Some(&self.options.selection)
+    }
+
     fn wants(&self) -> Wants {
         Wants { raw: self.options.raw, ..self.options.selection.wants() }
     }

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use clap::Args;
 
 use crate::cli::Exit;
+use crate::cli::embedded::caller;
 use crate::cli::presenter::Presenter;
 use crate::cli::progress;
 use crate::{Input, Inputs, Report, Result, Selection, TimeRange};
@@ -23,7 +24,7 @@ pub struct Paths {
 /// How to read, what to look at, and how to write.
 #[derive(Args)]
 pub struct Shared {
-    /// Rows per table; 0 for all [default: a screenful as text, all as JSON or CSV]
+    /// Rows per table; 0 for all [default: a screenful as text, 2000 as HTML, all as JSON or CSV]
     #[arg(long, value_name = "N", help_heading = "Selection")]
     top: Option<usize>,
     /// The metric, where the input has several
@@ -57,7 +58,7 @@ impl Shared {
     /// `screen_rows` is the default of `--top` where people read the output.
     pub fn selection(&self, screen_rows: usize) -> Selection {
         let mut selection = Selection::default();
-        selection.top = self.top.unwrap_or(if self.presenter.is_for_people() { screen_rows } else { 0 });
+        selection.top = self.top.unwrap_or(self.presenter.default_rows(screen_rows));
         selection.metric.clone_from(&self.metric);
         selection.filter.clone_from(&self.filter);
         selection.range.clone_from(&self.range);
@@ -75,12 +76,25 @@ impl Shared {
 
     /// Runs `work` on the inputs that `arguments` name, showing its progress.
     pub fn read<T>(&self, arguments: &[OsString], work: impl FnOnce(&Inputs) -> Result<T>) -> Result<T> {
+        let mut inputs = self.inputs(arguments);
+        inputs.pictures = self.presenter.draws_pictures();
+        self.presenter.check_destination(&inputs)?;
+        progress::watch(&inputs.progress, !self.presenter.quiet, || work(&inputs))
+    }
+
+    /// Whether a flag asks for only some of the data.
+    pub fn selects(&self) -> bool {
+        self.filter.is_some() || self.metric.is_some() || self.range.is_some()
+    }
+
+    /// The inputs that `arguments` name.
+    pub fn inputs(&self, arguments: &[OsString]) -> Inputs {
         let mut inputs = Inputs::new(arguments.iter().map(Input::parse));
         inputs.format.clone_from(&self.from);
         inputs.parameters_from.clone_from(&self.param_from);
         inputs.csv_columns.clone_from(&self.csv_columns);
         inputs.threads = self.threads.unwrap_or(0);
-        self.presenter.check_destination(&inputs)?;
-        progress::watch(&inputs.progress, !self.presenter.quiet, || work(&inputs))
+        caller::supply(&mut inputs);
+        inputs
     }
 }

@@ -8,20 +8,37 @@ use clap::{Args, ValueEnum};
 use whyslow_model::Map;
 
 use crate::cli::Exit;
+use crate::cli::embedded::caller;
 use crate::{Diagnostic, Error, Inputs, OutputFormat, RenderOptions, Report, Result};
 
 /// The width of text that does not go to a terminal.
 const PIPED_WIDTH: usize = 160;
+/// Rows per table in HTML: more than anyone reads, and few enough to keep a page small.
+const PAGE_ROWS: usize = 2000;
 /// Diagnostics with one code that are shown without `--verbose`. A folder can give thousands.
 const SHOWN_PER_CODE: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+pub(super) enum Format {
     Text,
     Json,
     Csv,
     #[value(alias = "md")]
     Markdown,
+    #[value(alias = "htm")]
+    Html,
+}
+
+impl From<Format> for OutputFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+            Format::Markdown => Self::Markdown,
+            Format::Html => Self::Html,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -51,13 +68,30 @@ pub struct Presenter {
 }
 
 impl Presenter {
-    pub fn is_for_people(&self) -> bool {
-        matches!(self.format(), OutputFormat::Text | OutputFormat::Markdown)
+    /// The default of `--top`, for a command that shows `screen_rows` in text.
+    pub fn default_rows(&self, screen_rows: usize) -> usize {
+        match self.format() {
+            OutputFormat::Text | OutputFormat::Markdown => screen_rows,
+            OutputFormat::Html if screen_rows > 0 => PAGE_ROWS,
+            _ => 0,
+        }
+    }
+
+    pub fn draws_pictures(&self) -> bool {
+        self.format() == OutputFormat::Html && self.table.is_none()
+    }
+
+    /// Makes HTML the default format, and `report.html` its place where it `needs_file` or would fill a screen.
+    pub fn prefer_page(&mut self, needs_file: bool) {
+        let format = *self.format.get_or_insert(self.format_by_ending().unwrap_or(Format::Html));
+        if format == Format::Html && self.output.is_none() && (needs_file || self.is_terminal()) {
+            self.output = Some("report.html".into());
+        }
     }
 
     /// Whether the output goes to a screen.
     pub fn is_terminal(&self) -> bool {
-        self.file().is_none() && io::IsTerminal::is_terminal(&io::stdout())
+        self.is_for_stdout() && io::IsTerminal::is_terminal(&io::stdout())
     }
 
     /// Refuses, before any work is done, an output that cannot be written or would replace an input.
@@ -80,39 +114,48 @@ impl Presenter {
         let mut options = RenderOptions::default();
         options.format = self.format();
         options.table.clone_from(&self.table);
-        let terminal = terminal_size::terminal_size_of(io::stdout()).filter(|_| self.file().is_none());
+        let terminal = terminal_size::terminal_size_of(io::stdout()).filter(|_| self.is_for_stdout());
         options.width = (!self.wide).then(|| terminal.map_or(PIPED_WIDTH, |(width, _)| width.0.into()));
         options.colour = match self.color {
             clap::ColorChoice::Auto => {
-                self.file().is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never
+                self.is_for_stdout() && AutoStream::choice(&io::stdout()) != ColorChoice::Never
             }
             choice => choice == clap::ColorChoice::Always,
         };
-        self.write(|out| crate::render(report, &options, out))?;
+        if !self.is_for_caller() {
+            self.write(|out| crate::render(report, &options, out))?;
+        }
+        if caller::exists() {
+            let narrowed = self.table.as_ref().map(|name| whyslow_render::only_table(report, name));
+            let report = narrowed.unwrap_or_else(|| Ok(report.clone()))?;
+            let has_format = self.format.is_some();
+            caller::answer(|answer| (answer.report, answer.options, answer.has_format) = (report, options, has_format));
+        }
         Ok(if report.gate_failed { Exit::GateFailed } else { Exit::Done })
     }
 
     /// Sends what `write` produces to the file of `-o`, or to standard output.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         match self.file() {
-            Some(file) => crate::write_file(file, write),
+            Some(file) => crate::write_file(file, |out| write(&mut caller::cancellable(out))),
             None => write_stdout(write),
         }
     }
 
     pub fn diagnose(&self, diagnostics: &[Diagnostic]) {
+        caller::answer(|answer| answer.report.diagnostics.extend_from_slice(diagnostics));
         let mut seen: Map<&str, usize> = Map::default();
         let mut hidden = 0;
         for diagnostic in diagnostics.iter().filter(|_| !self.quiet) {
             let count = seen.entry(diagnostic.code).and_modify(|count| *count += 1).or_insert(1);
             if *count <= SHOWN_PER_CODE || self.verbose {
-                complain(&whyslow_render::diagnostic_line(diagnostic));
+                warn(diagnostic);
             } else {
                 hidden += 1;
             }
         }
         if hidden > 0 {
-            complain(&format!("note: {hidden} more like these, which --verbose shows"));
+            warn(&Diagnostic::note("more", format!("{hidden} more like these, which --verbose shows")));
         }
     }
 
@@ -120,14 +163,30 @@ impl Presenter {
         self.output.as_deref().filter(|file| *file != Path::new("-"))
     }
 
+    fn format_by_ending(&self) -> Option<Format> {
+        Format::from_str(self.file()?.extension()?.to_str()?, true).ok()
+    }
+
     fn format(&self) -> OutputFormat {
-        let by_ending = || Format::from_str(self.file()?.extension()?.to_str()?, true).ok();
-        match self.format.or_else(by_ending).unwrap_or(Format::Text) {
-            Format::Text => OutputFormat::Text,
-            Format::Json => OutputFormat::Json,
-            Format::Csv => OutputFormat::Csv,
-            Format::Markdown => OutputFormat::Markdown,
-        }
+        let default = if self.is_for_caller() { Format::Json } else { Format::Text };
+        self.format.or_else(|| self.format_by_ending()).unwrap_or(default).into()
+    }
+
+    fn is_for_stdout(&self) -> bool {
+        self.file().is_none() && !caller::exists()
+    }
+
+    /// Whether the report goes to another program as it is.
+    fn is_for_caller(&self) -> bool {
+        self.file().is_none() && caller::exists()
+    }
+}
+
+/// Tells the caller, or else standard error.
+pub fn warn(diagnostic: &Diagnostic) {
+    let line = whyslow_render::diagnostic_line(diagnostic);
+    if caller::answer(|answer| answer.warnings.push((line.clone(), diagnostic.clone()))).is_none() {
+        complain(&line);
     }
 }
 
@@ -138,6 +197,12 @@ pub fn complain(line: &str) {
 
 /// Sends what `write` produces to standard output. A reader that stops early, as `head` does, is no error.
 pub fn write_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if caller::exists() {
+        let mut bytes = Vec::new();
+        write(&mut caller::cancellable(&mut bytes))?;
+        caller::answer(|answer| answer.written = Some(bytes));
+        return Ok(());
+    }
     let mut out = BufWriter::with_capacity(64 << 10, Stdout { is_closed: false });
     let written = write(&mut out).and_then(|()| Ok(out.flush()?));
     if out.get_ref().is_closed { Ok(()) } else { written }

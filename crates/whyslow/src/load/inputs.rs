@@ -3,28 +3,33 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use same_file::Handle;
 use whyslow_formats::Item;
+use whyslow_formats::dataset::Manifest;
 use whyslow_model::{Map, OrderedMap, OrderedSet};
+
+use super::Progress;
+use super::kept::Kept;
 
 /// A file, a folder or standard input, with an optional label.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
     pub(crate) label: Option<String>,
     pub(crate) path: Option<PathBuf>,
+    /// What it held, once it is loaded.
+    pub(crate) kept: Option<Arc<Kept>>,
 }
 
 impl Input {
     /// A file or a folder.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { label: None, path: Some(path.into()) }
+        Self { label: None, path: Some(path.into()), kept: None }
     }
 
     /// Standard input.
     pub fn stdin() -> Self {
-        Self { label: None, path: None }
+        Self { label: None, path: None, kept: None }
     }
 
     /// An input as a command line gives it: a path, `-`, or `label=path`. A path that exists wins.
@@ -66,26 +71,7 @@ impl<P: AsRef<Path>> From<P> for Input {
     }
 }
 
-/// How far reading has come. Clones share their figures, so another thread can watch.
-#[derive(Clone, Debug, Default)]
-pub struct Progress {
-    pub(crate) read: Arc<AtomicU64>,
-    pub(crate) total: Arc<AtomicU64>,
-}
-
-impl Progress {
-    /// The bytes read from disk so far.
-    pub fn bytes_read(&self) -> u64 {
-        self.read.load(Relaxed)
-    }
-
-    /// The size on disk of the files to read. Standard input adds nothing to it.
-    pub fn bytes_total(&self) -> u64 {
-        self.total.load(Relaxed)
-    }
-}
-
-/// The inputs of a command, and how to read them. Nothing is read until a command is called.
+/// The inputs of a command, and how to read them. Nothing is read until a command or [`crate::load`] is called.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inputs {
@@ -99,6 +85,9 @@ pub struct Inputs {
     pub csv_columns: Option<String>,
     /// The number of threads. The default, 0, is one per core. Results do not depend on it.
     pub threads: usize,
+    /// Whether the report also keeps the timelines, call trees and samples that HTML draws.
+    /// That takes more time and memory, and no other format shows them.
+    pub pictures: bool,
     /// Where reading reports how far it has come.
     pub progress: Progress,
 }
@@ -110,9 +99,10 @@ impl Inputs {
     }
 
     /// These inputs, with a database's folder in place of its files, each of which would read all of it.
-    pub(super) fn with_whole_databases(&self) -> Self {
+    pub(crate) fn with_whole_databases(&self) -> Self {
         let mut by_folder: OrderedMap<&Path, Vec<&Path>> = OrderedMap::default();
-        for path in self.inputs.iter().filter(|input| input.label.is_none()).filter_map(Input::path) {
+        let may_join = |input: &Input| input.label.is_none() && input.kept.is_none();
+        for path in self.inputs.iter().filter(|input| may_join(input)).filter_map(Input::path) {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
             by_folder.entry(folder.unwrap_or(Path::new("."))).or_default().push(path);
         }
@@ -122,12 +112,31 @@ impl Inputs {
         }
         let mut seen = OrderedSet::default();
         let inputs = self.inputs.iter().filter_map(|input| {
-            match input.path().filter(|_| input.label.is_none()).and_then(|path| databases.get(path)) {
+            match input.path().filter(|_| may_join(input)).and_then(|path| databases.get(path)) {
                 Some(&folder) => seen.insert(folder).then(|| Input::new(folder)),
                 None => Some(input.clone()),
             }
         });
-        Self { inputs: inputs.collect(), ..self.clone() }
+        Self { inputs: inputs.collect(), ..self.clone() }.with_sources_of_datasets(true)
+    }
+
+    /// These inputs, with each dataset standing as the inputs that it was made from. One that is labelled,
+    /// or that is a side of a comparison, is not split into several.
+    pub(super) fn with_sources_of_datasets(self, may_split: bool) -> Self {
+        let may_split = may_split || self.inputs.len() == 1;
+        let sources = |input: &Input| {
+            let path = input.path().filter(|_| input.kept.is_none() && self.format.is_none())?;
+            let sources = Manifest::inputs_of(path)?;
+            let stand_in = |(label, path): (Option<String>, PathBuf)| Input {
+                label: input.label.clone().or(label),
+                ..Input::new(path)
+            };
+            (sources.len() == 1 || may_split && input.label.is_none())
+                .then(|| sources.into_iter().map(stand_in).collect())
+        };
+        let inputs =
+            self.inputs.iter().flat_map(|input| sources(input).unwrap_or_else(|| vec![input.clone()]));
+        Self { inputs: inputs.collect(), ..self }
     }
 
     /// Whether `file` is one of the inputs, or a file of a known format inside one of them.

@@ -1,18 +1,30 @@
 //! Runs an analysis over inputs: read each file, summarise it, group the files into runs, report.
 
 pub(crate) mod grouping;
+mod held;
 mod inputs;
+mod kept;
+mod loaded;
 pub(crate) mod overview;
+mod progress;
 pub(crate) mod reading;
+mod rows;
+pub(crate) mod stream;
 
-use whyslow_analysis::{Analysis, Part, Summarised};
+use whyslow_analysis::{Analysis, Part, Pictured, Summarised};
 use whyslow_model::{Error, ErrorKind, Report, Result, limits};
 
-pub use inputs::{Input, Inputs, Progress};
+pub use inputs::{Input, Inputs};
+pub use loaded::{Loaded, load};
+pub use progress::Progress;
 use reading::{Outcome, Reading};
 
 impl Inputs {
     pub(crate) fn analyse<A: Analysis>(&self, command: &'static str, analysis: &A) -> Result<Report> {
+        if let Some(selection) = analysis.pictured().filter(|_| self.pictures) {
+            let pictured = &Pictured::new(analysis, selection)?;
+            return self.analyse_with(command, pictured, |reading| Ok(reading.read_all(pictured)));
+        }
         self.analyse_with(command, analysis, |reading| Ok(reading.read_all(analysis)))
     }
 
@@ -25,10 +37,15 @@ impl Inputs {
     ) -> Result<Report> {
         // Each input of a comparison is one side, so none of them join.
         let may_join = command != "compare";
-        let inputs = &if may_join { self.with_whole_databases() } else { self.clone() };
+        let inputs = &if may_join {
+            self.with_whole_databases()
+        } else {
+            self.clone().with_sources_of_datasets(false)
+        };
         self.pool()?.install(|| {
             let mut report = Report::default();
             report.command = command;
+            report.pictures = self.pictures.then(Default::default);
             let reading = Reading::new(inputs, &mut report.diagnostics)?;
             let files = reading::gather(&reading, read(&reading)?, &mut report.diagnostics)?;
             let runs = grouping::group(inputs, files, may_join, &mut report.diagnostics);
@@ -41,6 +58,7 @@ impl Inputs {
                 Some(Summarised { subject, parts: parts.collect() }).filter(|run| !run.parts.is_empty())
             });
             analysis.report(summarised.collect(), &mut report)?;
+            self.progress.check()?;
             report.tables.push(runs_table);
             Ok(report)
         })

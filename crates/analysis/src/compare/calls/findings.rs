@@ -32,7 +32,7 @@ impl Difference<'_> {
             |row: &&FrameRow| row.difference().abs() > largest_path && row.change.is_compared();
         findings.extend(largest_frame.filter(is_scattered).map(|row| {
             let what = format!("{} itself, over all its callers,", short_name(&row.change.name));
-            self.part("frame_difference", &what, row.amounts()).next(self.look_at(
+            self.part("frame_difference", &what, row.amounts()).at_path([&row.change.name]).next(self.look_at(
                 "top",
                 &row.change.name,
                 row.amounts(),

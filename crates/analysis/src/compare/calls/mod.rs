@@ -7,7 +7,7 @@ mod paths;
 mod tables;
 mod workloads;
 
-use whyslow_model::{Diagnostic, Error, OrderedSet, Report, Result};
+use whyslow_model::{Diagnostic, Error, Metric, OrderedSet, Report, Result};
 
 use average::{Average, Basis, Frame, Runs};
 pub(super) use costs::Costs;
@@ -17,8 +17,9 @@ use super::judge::{Pair, judge};
 use super::sides::{Sides, nothing_in_common};
 use super::tables::geomeans_table;
 use super::{Change, CompareOptions, Comparison, Criteria, Verdict, apply_gate};
-use crate::Selection;
+use crate::gpu::{self, GpuSummary};
 use crate::selection::Filter;
+use crate::{Selection, Summarised};
 
 /// One side against the base.
 struct Difference<'a> {
@@ -52,6 +53,7 @@ impl FrameRow {
 
 pub(super) fn report(
     sides: Sides<Costs>,
+    devices: &[Summarised<GpuSummary>],
     options: &CompareOptions,
     filter: &Filter,
     report: &mut Report,
@@ -80,6 +82,13 @@ pub(super) fn report(
         report
             .findings
             .extend(found.map(|found| if pairs.len() > 1 { found.in_run(&new.label) } else { found }));
+        if let Some(pictures) = &mut report.pictures {
+            let per = if per_step { " per step" } else { "" };
+            let metrics = [("base", base), ("new", new)].map(|(side, runs)| {
+                Metric::new(format!("{side} {}{per}", runs.metric.name), runs.metric.unit.clone())
+            });
+            pictures.large.push(each.overlay.flame(metrics).into_picture("difference", &new.label));
+        }
         differences.push(each);
     }
     if !differences.iter().flat_map(|each| &each.frames).any(|row| filter.keeps(&row.change.name)) {
@@ -90,6 +99,8 @@ pub(super) fn report(
     apply_gate(criteria, &wholes, report);
     report.tables.extend(tables::tables(&differences, filter, selection.top));
     report.tables.push(geomeans_table(&wholes));
+    let compared = pairs.iter().map(|[base, new]| (new.label.as_str(), [&base.members[..], &new.members]));
+    gpu::changes::report(devices, compared, report);
     Ok(())
 }
 

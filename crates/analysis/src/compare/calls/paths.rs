@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{OrderedMap, Role, StrId, Strings};
+use whyslow_model::{Metric, OrderedMap, Role, StrId, Strings};
 
 use super::average::{Average, Runs};
+use crate::pictures::flame::Flame;
 
 /// A path is taken as one cause, and not split further, if no callee has this share of its difference.
 const SPLIT_SHARE: f64 = 0.25;
@@ -107,6 +108,18 @@ impl Overlay {
         let names: Vec<Arc<str>> =
             (0..self.names.count()).map(|id| self.names[StrId::new(id)].into()).collect();
         move |position| names[self.key(position).1.index()].clone()
+    }
+
+    /// The tree with a metric for each side, which `metrics` names.
+    pub fn flame(&self, metrics: [Metric; 2]) -> Flame {
+        let (mut flame, mut nodes) = (Flame::default(), vec![0]);
+        for (position, node) in self.iter() {
+            nodes.push(flame.child(nodes[self.parent(position)], self.name(position), node.role));
+        }
+        for (side, metric) in metrics.iter().enumerate() {
+            flame.add(metric, self.iter().map(|(position, node)| (nodes[position], node.own[side])));
+        }
+        flame
     }
 
     /// Cuts the tree into causes. Going down from the root, a path stays in one piece if it loads

@@ -68,7 +68,8 @@ pub(crate) fn findings(
     let listing = |kind, rows: &[&Change], what: &str, advice: &str| {
         let list = a_few(rows.iter().map(|change| change.brief()));
         let message = format!("{} {what}: {list}.{advice}", counted(rows.len(), "benchmark"));
-        Some(Finding::new(kind, message).next(show(&rows.first()?.name)))
+        let first = &rows.first()?.name;
+        Some(Finding::new(kind, message).at_path([first]).next(show(first)))
     };
     let mut findings = Vec::new();
     findings.extend(listing("failed", &with(Verdict::Failed), "failed", "").map(Finding::urgent));
@@ -173,7 +174,8 @@ fn described(kind: &'static str, what: &str, change: &Change, comparison: &Compa
         message += &format!(" Its counters: {}.", quoted.join(", "));
     }
     let (base, new) = (change.base.unwrap_or_default(), change.new.unwrap_or_default());
-    Finding::new(kind, message).at_stake((new - base).abs(), base.abs(), change.metric.unit.clone())
+    let finding = Finding::new(kind, message).at_path([&change.name]);
+    finding.at_stake((new - base).abs(), base.abs(), change.metric.unit.clone())
 }
 
 /// Facts about the machine or the setup that are steady on each side and differ between them.

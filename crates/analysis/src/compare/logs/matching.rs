@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use whyslow_model::{Map, Observed, OrderedSet, Status};
+use whyslow_model::{Cell, Map, Observed, OrderedSet, Status};
 
 use super::side::{Key, Metrics, Side, combine};
 use crate::compare::Criteria;
 use crate::compare::change::{Change, Comparison, Verdict};
 use crate::compare::judge::{Pair, judge};
+use crate::pictures::plots::samples;
 use crate::stats::rates::is_counter;
 use crate::stats::sample::{Centre, repetitions};
 
@@ -65,6 +66,25 @@ pub(super) fn compare<'a>(
     }
     changes.extend(lone);
     (comparison([base, new], changes, metrics, criteria), sampling)
+}
+
+/// The columns of [`sample_rows`].
+pub(super) const SAMPLE_COLUMNS: [&str; 5] = ["run", "name", "metric", "base", "new"];
+
+/// The samples behind each row of `comparison`.
+pub(super) fn sample_rows<'a>(
+    [base, new]: [&Side<'a>; 2],
+    metrics: &Metrics<'_>,
+    comparison: &Comparison,
+) -> impl Iterator<Item = [Cell; 5]> {
+    let keys: Map<_, _> = base.rows.keys().map(|key| ((&*key.0, &*metrics.get(key.1).name), key)).collect();
+    comparison.changes.iter().filter_map(move |Change { name, metric, .. }| {
+        let key = keys.get(&(&**name, &*metric.name))?;
+        let files = [base, new].map(|side| side.measured(key));
+        let by_file = files.iter().all(|files| files.len() > 1);
+        let [first, second] = files.map(|files| combine(&files, by_file, base.centre).map(|side| samples(&side)));
+        Some([new.label.as_str().into(), name.as_str().into(), metric.name.as_str().into(), first?, second?])
+    })
 }
 
 /// Puts rows, each given with the position of its metric, in the order in which they are shown.

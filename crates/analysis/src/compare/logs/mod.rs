@@ -17,6 +17,7 @@ use super::sides::{Sides, nothing_in_common};
 use super::tables::{changes_table, geomeans_table};
 use super::{CompareOptions, Verdict, apply_gate};
 use crate::names::pattern_for;
+use crate::pictures::plots::add_plot_rows;
 use crate::selection::Filter;
 use crate::stats::{Results, holds_alternatives, metric_named, position_named};
 
@@ -66,6 +67,8 @@ pub(super) fn report(
         } else if comparisons.len() < selection.top || selection.top == 0 {
             report.findings.push(findings::rival(&comparison).next(show(&new.label)));
         }
+        let samples = || matching::sample_rows([base, new], &metrics, &comparison);
+        add_plot_rows(report, "compared_samples", &matching::SAMPLE_COLUMNS, samples);
         comparisons.push(comparison);
     }
     if comparisons.is_empty() {

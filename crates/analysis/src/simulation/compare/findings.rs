@@ -67,6 +67,7 @@ pub(super) fn add(side: &Side, several: bool, report: &mut Report) {
             base,
             Unit::Cycles,
         );
+        let finding = finding.at_path([&change.name]);
         let files = runs.map(|run| run.subject.info.file.as_str());
         let next = (!files.contains(&"-")).then(|| runs[0].subject.next_on(&files, "stats", &[]));
         report.findings.push(next.into_iter().fold(finding, Finding::next));

@@ -13,6 +13,7 @@ mod history;
 mod man;
 mod model;
 mod nofib;
+mod report;
 mod schedule;
 mod sql;
 mod stats;
@@ -29,6 +30,7 @@ pub use self::nofib::Nofib;
 #[derive(Subcommand)]
 pub enum Command {
     Explain(explain::Explain),
+    Report(report::Report),
     Top(top::Top),
     Tree(tree::Tree),
     Blame(blame::Blame),
@@ -52,6 +54,7 @@ impl Command {
     pub fn run(self) -> Result<Exit> {
         match self {
             Self::Explain(command) => command.run(),
+            Self::Report(command) => command.run(),
             Self::Top(command) => command.run(),
             Self::Tree(command) => command.run(),
             Self::Blame(command) => command.run(),

@@ -118,7 +118,8 @@ mod inputs {
     use crate::{Input, Inputs};
 
     pub fn serialize<S: Serializer>(inputs: &Inputs, out: S) -> Result<S::Ok, S::Error> {
-        let Inputs { inputs, format, parameters_from, csv_columns, threads, progress: _ } = inputs;
+        let Inputs { inputs, format, parameters_from, csv_columns, threads, progress: _, pictures: _ } =
+            inputs;
         let inputs: Vec<_> =
             inputs.iter().map(|input| (&input.label, input.path().map(OsString::from))).collect();
         (inputs, format, parameters_from, csv_columns, threads).serialize(out)
@@ -132,8 +133,10 @@ mod inputs {
             _,
             _,
         ) = Deserialize::deserialize(input)?;
-        let inputs =
-            inputs.into_iter().map(|(label, path)| Input { label, path: path.map(Into::into) }).collect();
-        Ok(Inputs { inputs, format, parameters_from, csv_columns, threads, progress: Default::default() })
+        let inputs = inputs
+            .into_iter()
+            .map(|(label, path)| Input { label, path: path.map(Into::into), kept: None })
+            .collect();
+        Ok(Inputs { inputs, format, parameters_from, csv_columns, threads, ..Inputs::default() })
     }
 }

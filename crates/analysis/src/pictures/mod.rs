@@ -1,0 +1,102 @@
+//! The timelines and call trees that a page shows beside any analysis.
+//!
+//! `sketch` reduces a file to `lane`s, with `implied` for those that the file only implies, and `timeline`
+//! joins a run's files. `flame` does both for call trees. `plots` holds the tables that plots need.
+
+pub(crate) mod flame;
+mod implied;
+mod lane;
+pub(crate) mod plots;
+mod sketch;
+mod timeline;
+
+use std::sync::Mutex;
+
+use whyslow_model::{Picture, Report, Result, Run, Table, Wants};
+
+use self::flame::Flame;
+use self::sketch::{Load, Sketch};
+use crate::critical::CriticalPathSummary;
+use crate::{Analysis, CriticalPath, CriticalPathOptions, Selection, Summarised};
+
+/// An analysis, and the pictures of the data that it looked at.
+pub struct Pictured<'a, A> {
+    analysis: &'a A,
+    selection: &'a Selection,
+    path: CriticalPath,
+    /// Of the files read so far, so that each keeps no more than the page can still hold.
+    load: Mutex<Load>,
+}
+
+/// What [`Pictured`] keeps of a file.
+pub struct PicturedSummary<S> {
+    own: Option<S>,
+    sketch: Option<Sketch>,
+    flame: Option<Flame>,
+    path: Option<CriticalPathSummary>,
+}
+
+impl<'a, A: Analysis> Pictured<'a, A> {
+    /// `selection` is that of [`Analysis::pictured`].
+    pub fn new(analysis: &'a A, selection: &'a Selection) -> Result<Self> {
+        let mut options = CriticalPathOptions::default();
+        options.selection.range.clone_from(&selection.range);
+        Ok(Self { analysis, selection, path: CriticalPath::new(&options)?, load: Mutex::default() })
+    }
+
+    /// The table `segments` of the critical path: the report's own if it is whole, or else the default one.
+    fn segments(&self, runs: Vec<Summarised<CriticalPathSummary>>, report: &Report) -> Option<Table> {
+        report.table("segments").filter(|table| table.omitted == 0).cloned().or_else(|| {
+            // A run without a critical path is drawn without one.
+            let mut own = Report::default();
+            self.path.report(runs, &mut own).ok()?;
+            own.tables.into_iter().find(|table| table.name == "segments")
+        })
+    }
+}
+
+impl<A: Analysis> Analysis for Pictured<'_, A> {
+    type Summary = PicturedSummary<A::Summary>;
+
+    fn wants(&self) -> Wants {
+        let own = self.analysis.wants();
+        let drawn = Wants { counters: true, instants: true, samples: true, ..self.path.wants() };
+        Wants { raw: own.raw, all_arguments: true, ..own.union(drawn) }
+    }
+
+    fn summarise(&self, run: &Run) -> Result<Option<Self::Summary>> {
+        let own = self.analysis.summarise(run)?;
+        let mut sketch = Sketch::of(run, self.selection.interval(run)?);
+        if let Some(sketch) = &mut sketch {
+            let load = self.load.lock().expect("adding does not panic").add(sketch);
+            sketch.fit(&load);
+        }
+        // With nothing that ties tracks together, the path would only retrace one of them.
+        let is_tied = !run.timeline.links.is_empty() || run.schedule.is_some();
+        let path = if is_tied { self.path.summarise(run)? } else { None };
+        Ok(Some(PicturedSummary { own, sketch, flame: Flame::of(run, self.selection)?, path }))
+    }
+
+    fn report(&self, mut runs: Vec<Summarised<Self::Summary>>, report: &mut Report) -> Result<()> {
+        self.analysis.report(picked(&mut runs, |each| each.own.take()), report)?;
+        let segments = self.segments(picked(&mut runs, |each| each.path.take()), report);
+        let load = *self.load.lock().expect("adding does not panic");
+        let timelines = picked(&mut runs, |each| each.sketch.take()).into_iter();
+        let timelines = timelines.map(|run| timeline::picture(run, &load, segments.as_ref()));
+        let mut pictures: Vec<Picture> = timelines.collect();
+        for run in picked(&mut runs, |each| each.flame.take()) {
+            let (subject, flame) = run.merged(Flame::merge);
+            pictures.push(flame.into_picture("flame", &subject.info.label));
+        }
+        report.pictures.get_or_insert_default().large.extend(pictures);
+        Ok(())
+    }
+}
+
+fn picked<S, T>(runs: &mut [Summarised<S>], pick: impl Fn(&mut S) -> Option<T>) -> Vec<Summarised<T>> {
+    runs.iter_mut().filter_map(|run| run.pick(&pick)).collect()
+}
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("its keys are strings")
+}

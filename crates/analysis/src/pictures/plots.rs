@@ -1,0 +1,35 @@
+//! The tables that only plots read.
+
+use whyslow_model::{Cell, Observed, Report, Table};
+
+use crate::stats::sample::sorted;
+
+/// Rows of one such table. A plot shows the first few, and those that the reader asks for.
+pub(crate) const MOST_PLOTTED: usize = 2000;
+/// Samples drawn of one benchmark. More are thinned to evenly spaced quantiles.
+const MOST_SAMPLES: usize = 40;
+
+/// Adds `rows` to the table `name` of the report's pictures. They are made only if pictures are wanted.
+pub(crate) fn add_plot_rows<R: IntoIterator<Item: Into<Vec<Cell>>>>(
+    report: &mut Report,
+    name: &str,
+    columns: &[&str],
+    rows: impl FnOnce() -> R,
+) {
+    let Some(pictures) = &mut report.pictures else { return };
+    let known = pictures.tables.iter().position(|table| table.name == name);
+    pictures.tables.extend(known.is_none().then(|| Table::new(name, columns)));
+    let position = known.unwrap_or(pictures.tables.len() - 1);
+    rows().into_iter().take(MOST_PLOTTED).for_each(|row| pictures.tables[position].push(row));
+}
+
+pub(crate) fn numbers(values: impl IntoIterator<Item = f64>) -> Cell {
+    Cell::List(values.into_iter().map(Cell::from).collect())
+}
+
+/// In rising order. Null if the source kept none.
+pub(crate) fn samples(observed: &Observed) -> Cell {
+    let Observed::Samples(values) = observed else { return Cell::Null };
+    let (values, count) = (sorted(values), values.len().min(MOST_SAMPLES));
+    numbers((0..count).map(|place| values[place * (values.len() - 1) / (count - 1).max(1)]))
+}

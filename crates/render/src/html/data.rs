@@ -1,0 +1,66 @@
+//! A report as the viewer reads it. `viewer/types.d.ts` describes the same shape.
+
+use serde_json::{Value, json};
+use whyslow_model::{Cell, Report, Table};
+
+use crate::cells::{Grid, messages};
+use crate::text::diagnostic_line;
+
+/// JavaScript's numbers hold every integer up to this size.
+const EXACT: u64 = 1 << 53;
+
+pub(super) fn page(report: &Report) -> Value {
+    let findings = messages(report).map(|(message, finding)| {
+        let mut written = json!(finding);
+        written["message"] = message.into();
+        written["urgent"] = finding.urgent.into();
+        written["evidence"]["start"] = finding.evidence.start.map(|time| time.to_string()).into();
+        written["evidence"]["end"] = finding.evidence.end.map(|time| time.to_string()).into();
+        written
+    });
+    let diagnostics =
+        report.diagnostics.iter().map(|each| json!({ "severity": each.severity, "text": diagnostic_line(each) }));
+    let large = report.pictures.iter().flat_map(|pictures| &pictures.large);
+    let plotted = report.pictures.iter().flat_map(|pictures| &pictures.tables);
+    json!({
+        "command": report.command,
+        "gateFailed": report.gate_failed,
+        "overview": report.overview,
+        "findings": findings.collect::<Value>(),
+        "diagnostics": diagnostics.collect::<Value>(),
+        "tables": report.tables.iter().map(shown_table).collect::<Value>(),
+        "plotted": plotted.map(table).collect::<Value>(),
+        "hasPictures": report.pictures.is_some(),
+        "pictures": large.map(|each| json!({ "kind": each.kind, "run": each.run, "parts": each.parts })).collect::<Value>(),
+    })
+}
+
+/// By column, which compresses better than by row.
+fn table(table: &Table) -> Value {
+    let columns = table.columns.iter().enumerate().map(|(position, column)| {
+        let cells = table.rows.iter().map(|row| &row[position]);
+        let unit = cells.clone().find_map(|cell| if let Cell::Number(_, unit) = cell { Some(unit.name()) } else { None });
+        let value = |cell: &Cell| match cell {
+            Cell::Integer(whole) if whole.unsigned_abs() > EXACT => whole.to_string().into(),
+            cell => json!(cell),
+        };
+        json!({ "name": column.name, "unit": unit, "values": cells.map(value).collect::<Value>() })
+    });
+    json!({ "name": table.name, "count": table.rows.len(), "columns": columns.collect::<Value>() })
+}
+
+/// With each cell also as the text formats show it.
+fn shown_table(source: &Table) -> Value {
+    let mut written = table(source);
+    written["title"] = json!(source.title);
+    written["omitted"] = source.omitted.into();
+    let Grid { headings, is_numeric, rows } = Grid::of_columns(source, "  ", |_| true);
+    for (position, (heading, is_numeric)) in headings.into_iter().zip(is_numeric).enumerate() {
+        let column = &mut written["columns"][position];
+        column["heading"] = heading.into();
+        column["isNumeric"] = is_numeric.into();
+        column["isHidden"] = source.columns[position].machine_only.into();
+        column["shown"] = rows.iter().map(|row| row[position].as_str()).collect();
+    }
+    written
+}
