@@ -3,6 +3,7 @@
 import math
 import subprocess
 from collections.abc import Iterator
+from pathlib import Path
 
 from harness import ROOT, Figure, Setup, at_most
 
@@ -11,7 +12,8 @@ PEER_SPANS = 1_000_000
 TASKS = 1_000_000
 
 
-def run(setup: Setup) -> Iterator[Figure]:
+def recorder_bench(setup: Setup) -> Path:
+    """Builds the Rust program that records."""
     manifest, target = ROOT / "crates/whyslow/benches/recorder/Cargo.toml", setup.cache / "recorder"
     build = [
         "cargo",
@@ -24,9 +26,14 @@ def run(setup: Setup) -> Iterator[Figure]:
         str(target),
     ]
     subprocess.run(build, check=True)
+    return target / "release/recorder-bench"
+
+
+def run(setup: Setup) -> Iterator[Figure]:
+    program = recorder_bench(setup)
 
     def job(name: str, count: int) -> list[str]:
-        return [str(target / "release/recorder-bench"), name, str(count)]
+        return [str(program), name, str(count)]
 
     ours, peer, chrome, ftrace, few, few_rolled, many, many_rolled = setup.measure(
         job("record", SPANS),

@@ -94,8 +94,7 @@ impl Recorder {
     /// Draws an arrow from the end of one span to the start of another.
     pub fn flow(&mut self, name: &str, from: SpanId, to: SpanId) -> Result<()> {
         for span in [from, to] {
-            self.check_owner(span.owner)?;
-            if self.spans.get(span.at as usize).is_none_or(|found| found.begun != span.begun) {
+            if self.find_span(span)?.is_none() {
                 return Err(Error::usage(format!("the flow '{name}' names a span that a rollback dropped")));
             }
         }

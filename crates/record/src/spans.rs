@@ -18,6 +18,14 @@ pub struct SpanId {
     pub(crate) begun: u64,
 }
 
+impl SpanId {
+    /// What a handle in C holds. [`Recorder::span_numbered`] is the way back.
+    #[doc(hidden)]
+    pub fn numbers(self) -> (u32, u64) {
+        (self.at, self.begun)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Work,
@@ -107,6 +115,20 @@ impl Recorder {
         Ok(SpanId { owner: self.identity, at, begun: span.begun })
     }
 
+    /// Closes `span`, which must be the newest open one of its lane. Unlike [`Self::end`], it cannot close
+    /// another by mistake, as after a rollback.
+    pub fn end_span(&mut self, span: SpanId, time: u64) -> Result<()> {
+        let Some(found) = self.find_span(span)? else {
+            return Err(Error::usage("a rollback dropped the span that is to end"));
+        };
+        let lane = Lane { owner: span.owner, index: found.lane };
+        if self.lanes[lane.index as usize].open.last() != Some(&span.at) {
+            let (name, lane) = (&self.strings[found.name], self.lane_name(lane));
+            return Err(Error::usage(format!("the span '{name}' is not the newest open one on {lane}")));
+        }
+        self.end(lane, time).map(drop)
+    }
+
     /// Records a whole span, whatever is open on `lane`.
     #[inline]
     pub fn span<'a>(
@@ -138,6 +160,19 @@ impl Recorder {
         let span = self.add_task(core, task, time.start, Some(time.end))?;
         self.machines[core.index as usize].task_ends.push((span.at, span.begun));
         Ok(span)
+    }
+
+    /// The span with these [`SpanId::numbers`]. Any numbers will do: they are checked when it is used.
+    #[doc(hidden)]
+    pub fn span_numbered(&self, at: u32, begun: u64) -> SpanId {
+        SpanId { owner: self.identity, at, begun }
+    }
+
+    /// `None` if a rollback dropped it.
+    #[inline]
+    pub(crate) fn find_span(&self, span: SpanId) -> Result<Option<&Span>> {
+        self.check_owner(span.owner)?;
+        Ok(self.spans.get(span.at as usize).filter(|found| found.begun == span.begun))
     }
 
     fn add_task(&mut self, core: MachineId, task: Task<'_>, start: u64, end: Option<u64>) -> Result<SpanId> {

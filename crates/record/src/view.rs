@@ -37,7 +37,7 @@ pub fn view(recorder: &Recorder) -> (Trace<'_>, Vec<Diagnostic>) {
     for (_, arrow) in recorder.arrows.iter() {
         if let Some(name) = arrow.name {
             let [from, to] = arrow.ends.map(|at| (store.span(at).lane as usize, store.time(store.span(at))));
-            flows.push(Flow { name: &recorder.strings[name], from, to });
+            flows.push(Flow { name: &recorder.strings[name], from, to, leaves: None });
         } else {
             edges.push(arrow.ends.map(|at| recorder.tasks[&at].key).into());
         }
