@@ -1,68 +1,20 @@
-//! Where a dataset keeps what, and the manifest that lists its parts.
+//! Where a dataset keeps what.
+//!
+//! A part goes by the name of its source, `parts/job/rank0.json`, since analyses take labels and order
+//! from names. Its file has [`PART_ENDING`] as well, so that nothing takes it for that source.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use whyslow_model::{Error, OrderedSet, Result};
+use whyslow_model::{Error, Result};
 
-use super::VERSION;
 use super::stored::damaged;
 use super::tables::TABLES;
-use crate::input::read_text;
-use crate::json;
+use super::{Manifest, VERSION};
 
-const MANIFEST: &str = "whyslow-dataset.json";
-const PARTS: &str = "parts";
-
-/// The list of a dataset's parts.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Manifest {
-    version: u32,
-    /// Paths below [`PARTS`], in the order of their numbers.
-    parts: Vec<String>,
-}
-
-impl Manifest {
-    /// Gives each source a part at its own path, so that folders and `--param-from` keep their meaning.
-    pub fn new<'a>(sources: impl Iterator<Item = &'a str>) -> Self {
-        let mut parts = OrderedSet::default();
-        for source in sources {
-            let names = Path::new(source).components().filter_map(|component| match component {
-                Component::Normal(name) => name.to_str(),
-                _ => None,
-            });
-            let path = names.collect::<Vec<_>>().join("/");
-            let stem = if path.is_empty() { "input" } else { path.strip_suffix(".part").unwrap_or(&path) };
-            let numbered = (parts.len()..).map(|number| format!("{stem}.{number}.part"));
-            std::iter::once(format!("{stem}.part")).chain(numbered).find(|name| parts.insert(name.clone()));
-        }
-        Self { version: VERSION, parts: parts.into_iter().collect() }
-    }
-
-    /// Writes it into `root`, which makes that folder a dataset.
-    pub fn write(&self, root: &Path) -> Result<()> {
-        let text = serde_json::to_string_pretty(self).map_err(std::io::Error::from)?;
-        Ok(fs::write(root.join(MANIFEST), text + "\n")?)
-    }
-
-    pub(super) fn read(root: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let file = root.join(MANIFEST);
-        let text = read_text(&file)?;
-        let named = |error: Error| error.in_file(file.display());
-        let Versioned { version } = json::parse(text.as_bytes()).map_err(named)?;
-        check_version(version).map_err(|error| error.in_file(root.display()))?;
-        json::parse(text.as_bytes()).map_err(named)
-    }
-
-    pub(super) fn part_file(&self, root: &Path, part: usize) -> PathBuf {
-        root.join(PARTS).join(&self.parts[part])
-    }
-}
+pub(super) const MANIFEST: &str = "whyslow-dataset.json";
+pub(super) const PARTS: &str = "parts";
+const PART_ENDING: &str = "part";
 
 pub(super) fn check_version(version: u32) -> Result<()> {
     match version {
@@ -78,7 +30,11 @@ pub(super) fn table_file(root: &Path, table: &str, part: usize) -> PathBuf {
     root.join(table).join(format!("{part:05}.parquet"))
 }
 
-/// The dataset that `path` is, or whose parts it is among.
+pub(super) fn part_file(part: &Path) -> PathBuf {
+    part.with_added_extension(PART_ENDING)
+}
+
+/// The dataset that `path` is, or whose manifest it is, or whose parts it is among.
 pub(super) fn root_of(path: &Path) -> Option<&Path> {
     let above_parts = path.ancestors().filter(|above| above.ends_with(PARTS)).filter_map(Path::parent);
     let own = if is_manifest(path) { path.parent()? } else { path };
@@ -93,13 +49,21 @@ pub(super) fn claims(path: &Path) -> bool {
     root_of(path).is_some()
 }
 
-/// The parts at or below `path`, if that is a dataset that can be read or lies in one.
-pub(crate) fn parts_below(path: &Path) -> Option<Vec<PathBuf>> {
+/// The parts at or below `path` with their sizes, if that is a dataset that can be read or lies in one.
+pub(crate) fn parts_below(path: &Path) -> Option<Vec<(PathBuf, u64)>> {
     let root = root_of(path)?;
-    let manifest = Manifest::read(root).ok()?;
-    let files = (0..manifest.parts.len()).map(|part| manifest.part_file(root, part));
-    let files: Vec<_> = files.filter(|file| is_manifest(path) || file.starts_with(path)).collect();
-    (!files.is_empty()).then_some(files)
+    let parts = if path != root && part_file(path).is_file() {
+        vec![path.to_owned()]
+    } else {
+        let mut parts = Manifest::read(root).ok()?.parts(root);
+        parts.retain(|part| is_manifest(path) || part.starts_with(path) || part_file(part) == path);
+        parts
+    };
+    let sized = |part: PathBuf| {
+        let bytes = part_file(&part).metadata().map_or(0, |metadata| metadata.len());
+        (part, bytes)
+    };
+    (!parts.is_empty()).then(|| parts.into_iter().map(sized).collect())
 }
 
 /// Whether `folder` is empty or is a dataset with nothing else in it, so that it may be replaced.

@@ -11,6 +11,7 @@
 
 mod columns;
 mod layout;
+mod manifest;
 mod part;
 mod raw;
 mod read;
@@ -18,8 +19,9 @@ mod stored;
 pub mod tables;
 mod write;
 
+pub use layout::holds_only_a_dataset;
 pub(crate) use layout::parts_below;
-pub use layout::{Manifest, holds_only_a_dataset};
+pub use manifest::Manifest;
 pub use write::{write_listing, write_part};
 
 use crate::registry::{Format, Reader};

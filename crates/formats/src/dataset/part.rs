@@ -8,7 +8,6 @@ use std::path::Path;
 
 use whyslow_model::{Diagnostic, Error, Result, Run, limits};
 
-use super::raw::Raw;
 use super::stored::{self, Blob, Stored, damaged, record};
 use super::{VERSION, ZSTD_LEVEL, layout};
 
@@ -22,7 +21,8 @@ pub(super) struct Part {
     pub spans_checksum: Option<u32>,
     pub diagnostics: Vec<Diagnostic>,
     pub runs: Vec<PartRun>,
-    pub raw: Raw,
+    /// A [`super::raw::RawRun`] for each run, encoded, unless the file has no spans.
+    pub raw: Option<Blob>,
     /// The source itself, compressed, where it holds counters or labels that are read only when named.
     pub source: Option<Blob>,
 }
@@ -39,7 +39,8 @@ record!(Part { number, spans_checksum, diagnostics, runs, raw, source });
 record!(PartRun { run, track_lengths, always_has_samples });
 
 impl Part {
-    pub fn write(&self, path: &Path) -> Result<()> {
+    pub fn write(&self, part: &Path) -> Result<()> {
+        let path = &layout::part_file(part);
         let plain = stored::encode(self).0;
         check_size(&plain)?;
         let frame = zstd::encode_all(&plain[..], ZSTD_LEVEL)?;
@@ -50,8 +51,13 @@ impl Part {
         )?)
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path)?;
+    pub fn read(part: &Path) -> Result<Self> {
+        let path = layout::part_file(part);
+        let read = || Self::decode(&fs::read(crate::input::member(&path)?)?);
+        read().map_err(|error| error.in_file(path.display()))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self> {
         let (version, rest) = bytes.strip_prefix(MAGIC).and_then(split_word).ok_or_else(damaged)?;
         layout::check_version(version)?;
         let (_, frame) =

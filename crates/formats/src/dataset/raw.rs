@@ -1,77 +1,67 @@
-//! A file's runs under [`Wants::raw`], which for most traces differ from its usual runs only in their frames.
+//! A file's runs under [`whyslow_model::Wants::raw`]. Their frames and tracks are their own, but the
+//! times and arguments of nearly all their spans are in the table already, and are not stored again.
 
-use whyslow_model::{Frame, FrameId, Frames, Result, Run, Span, Wants};
+use whyslow_model::{Map, Result, Run, Span, Tag, TagId, Timeline};
 
-use super::stored::{self, Blob, Stored, choice, damaged};
+use super::stored::{Stored, record};
+use super::tables::written_arguments;
 
-pub(super) enum Raw {
-    /// The usual runs.
-    Same,
-    /// The usual runs, each with these frames in place of its own.
-    Reframed(Vec<Vec<Frame>>),
-    /// Runs of their own, encoded.
-    Whole(Blob),
+pub(super) struct RawRun {
+    /// With no time and no arguments in the spans that borrow them.
+    run: Run,
+    /// For each span, the usual run's span that it borrows from, as a step from the last one's position.
+    lenders: Vec<Option<i64>>,
 }
 
-choice!(Raw { 0: Same, 1: Reframed(frames), 2: Whole(runs) });
+record!(RawRun { run, lenders });
 
-impl Raw {
-    /// `plain` was read with nothing but [`Wants::raw`]. `read` reads the file again, which few need.
-    pub fn new(
-        usual: &mut [Run],
-        plain: &[Run],
-        read: impl FnOnce(Wants) -> Result<Vec<Run>>,
-    ) -> Result<Self> {
-        let frames = usual.iter_mut().zip(plain).map(|(usual, plain)| written_frames(usual, plain));
-        Ok(match frames.collect() {
-            Some(frames) => Self::Reframed(frames),
-            None => {
-                let wants = Wants { raw: true, samples: true, all_arguments: true, ..Wants::default() };
-                Self::Whole(stored::encode(&read(wants)?))
+impl RawRun {
+    /// Both were read with all arguments.
+    pub fn new(mut run: Run, usual: &Timeline) -> Self {
+        let candidates = usual.spans().zip(0..);
+        let positions: Map<_, i64> = candidates
+            .map(|((_, span), at)| ((span.start, span.end, written_arguments(usual, span.tag)), at))
+            .collect();
+        let mut tracks = std::mem::take(&mut run.timeline.tracks);
+        let (mut lenders, mut last, mut emptied) = (Vec::new(), 0, Vec::new());
+        for span in tracks.iter_mut().flat_map(|track| &mut track.spans) {
+            let lender =
+                positions.get(&(span.start, span.end, written_arguments(&run.timeline, span.tag))).copied();
+            lenders.push(lender.map(|at| at - std::mem::replace(&mut last, at)));
+            if lender.is_some() {
+                emptied.push(span.tag);
+                let says_more = run.timeline.tag(span.tag).is_some_and(|tag| !tag.arguments.is_empty());
+                *span =
+                    Span { start: 0, end: 0, tag: if says_more { span.tag } else { TagId::NONE }, ..*span };
             }
-        })
-    }
-}
-
-/// What stands in `plain` for each frame of `usual`, with its text added to the strings of `usual`.
-/// `None` if the two differ in more than that.
-fn written_frames(usual: &mut Run, plain: &Run) -> Option<Vec<Frame>> {
-    let shape = |run: &Run| {
-        let tracks = run.timeline.tracks.iter().map(|track| (track.location, track.spans.len()));
-        (tracks.collect::<Vec<_>>(), run.timeline.async_spans.len(), run.timeline.adopted_spans)
-    };
-    if shape(usual) != shape(plain) || usual.locations != plain.locations || usual.profile.paths.count() > 1 {
-        return None;
-    }
-    let mut written: Vec<Option<FrameId>> = vec![None; usual.frames.iter().len()];
-    for (span, raw) in all_spans(usual).zip(all_spans(plain)) {
-        if span.interval() != raw.interval()
-            || *written[span.frame.index()].get_or_insert(raw.frame) != raw.frame
-        {
-            return None;
         }
+        emptied.into_iter().for_each(|tag| run.timeline.set_all_arguments(tag, ""));
+        run.timeline.tracks = tracks;
+        Self { run, lenders }
     }
-    let copy = |frame: Frame| {
-        let [name, label, category, module, file] =
-            [frame.name, frame.label, frame.category, frame.module, frame.file]
-                .map(|text| usual.strings.intern(&plain.strings[text]));
-        Frame { name, label, category, module, file, ..frame }
-    };
-    Some(written.into_iter().map(|id| id.map(|id| plain.frames[id]).unwrap_or_default()).map(copy).collect())
-}
 
-fn all_spans(run: &Run) -> impl Iterator<Item = &Span> {
-    let of_tracks = run.timeline.tracks.iter().flat_map(|track| &track.spans);
-    of_tracks.chain(run.timeline.async_spans.iter().map(|operation| &operation.span))
-}
-
-/// Gives `run` its part of [`Raw::Reframed`].
-pub(super) fn reframe(run: &mut Run, frames: Vec<Frame>) {
-    run.frames = Frames::default();
-    let ids: Vec<FrameId> = frames.into_iter().map(|frame| run.frames.intern(frame)).collect();
-    let timeline = &mut run.timeline;
-    let of_tracks = timeline.tracks.iter_mut().flat_map(|track| &mut track.spans);
-    let spans = of_tracks.chain(timeline.async_spans.iter_mut().map(|operation| &mut operation.span));
-    let of_instants = timeline.instants.iter_mut().map(|instant| &mut instant.frame);
-    spans.map(|span| &mut span.frame).chain(of_instants).for_each(|frame| *frame = ids[frame.index()]);
+    /// The raw run, given the usual one with its spans.
+    pub fn restore(self, usual: Run) -> Run {
+        let Self { mut run, lenders } = self;
+        let candidates: Vec<&Span> = usual.timeline.spans().map(|(_, span)| span).collect();
+        let (mut tracks, mut at) = (std::mem::take(&mut run.timeline.tracks), 0);
+        let spans = tracks.iter_mut().flat_map(|track| &mut track.spans);
+        for (span, step) in spans.zip(lenders).filter_map(|(span, step)| Some((span, step?))) {
+            at += step;
+            let lender = candidates[at as usize];
+            (span.start, span.end) = (lender.start, lender.end);
+            if let Some(object) = written_arguments(&usual.timeline, lender.tag) {
+                if span.tag == TagId::NONE {
+                    span.tag = run.timeline.add_tag(Tag::default());
+                }
+                run.timeline.set_all_arguments(span.tag, object);
+            }
+        }
+        run.timeline.tracks = tracks;
+        // Samples that must be asked for come from readers to which `raw` means nothing.
+        if run.timeline.samples.is_empty() {
+            run.timeline.samples = usual.timeline.samples;
+        }
+        Run { info: usual.info, ..run }
+    }
 }

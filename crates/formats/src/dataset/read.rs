@@ -9,18 +9,17 @@ use std::path::Path;
 use parquet::data_type::{ByteArrayType, Int64Type};
 use whyslow_model::{Error, FrameId, Payload, Result, Run, Span, TagId, Wants};
 
-use super::columns;
-use super::layout::{self, Manifest};
 use super::part::{Part, PartRun, checksum};
-use super::raw::{Raw, reframe};
+use super::raw::RawRun;
 use super::stored::{self, Blob, damaged};
+use super::{Manifest, columns, layout};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Reader, format_named};
 
 pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
     let root = layout::root_of(path).unwrap_or(path);
-    if path.is_dir() || layout::is_manifest(path) {
+    if path.exists() && !layout::part_file(path).is_file() {
         // A sound dataset is read part by part, so this only finds out what is wrong with it.
         Manifest::read(root)?;
         return Err(Error::missing_data("the dataset has no parts here"));
@@ -32,17 +31,14 @@ pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
     }
     diagnostics.into_iter().for_each(|diagnostic| context.report(diagnostic));
 
-    let raw = if wants.raw { raw } else { Raw::Same };
-    if let Raw::Whole(encoded) = &raw {
-        for (part, run) in runs.iter_mut().zip(stored::decode::<Vec<Run>>(&encoded.0)?) {
-            part.run = Run { info: std::mem::take(&mut part.run.info), ..run };
-        }
-    } else if let Some(expected) = spans_checksum {
+    if let Some(expected) = spans_checksum {
         let file = layout::table_file(root, "spans", number);
         add_spans(&file, expected, &mut runs, &wants).map_err(|error| error.in_file(file.display()))?;
     }
-    if let Raw::Reframed(frames) = raw {
-        runs.iter_mut().zip(frames).for_each(|(part, frames)| reframe(&mut part.run, frames));
+    if let Some(encoded) = raw.filter(|_| wants.raw) {
+        for (part, raw) in runs.iter_mut().zip(stored::decode::<Vec<RawRun>>(&encoded.0)?) {
+            part.run = raw.restore(std::mem::take(&mut part.run));
+        }
     }
     Ok(runs.into_iter().map(|part| as_wanted(part, &wants)).collect())
 }
@@ -56,7 +52,7 @@ fn read_source(source: Blob, stored: Vec<PartRun>, context: &mut Context) -> Res
 }
 
 fn add_spans(file: &Path, expected: u32, runs: &mut [PartRun], wants: &Wants) -> Result<()> {
-    let bytes = fs::read(file)?;
+    let bytes = fs::read(crate::input::member(file)?)?;
     if checksum(&bytes) != expected {
         return Err(damaged());
     }

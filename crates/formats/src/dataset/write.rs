@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use whyslow_model::{Result, Run, RunInfo, Wants};
+use whyslow_model::{Result, Run, Wants};
 
 use super::columns;
-use super::layout::{Manifest, table_file};
+use super::layout::table_file;
 use super::part::{Part, PartRun, checksum};
-use super::raw::Raw;
-use super::stored::Blob;
+use super::raw::RawRun;
+use super::stored::{self, Blob};
 use super::tables::{self, Entry, Source, TABLES};
 use crate::input::{self, Context, Item, Origin};
 
@@ -25,10 +25,10 @@ pub fn write_listing(root: &Path, entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
-/// Reads `item` in full and writes it as the part `number` of the dataset at `root`.
+/// Reads `item` in full and writes it as `part`, which has this `number` in the dataset at `root`.
 /// `listed` has an entry for each of its runs.
 pub fn write_part(
-    (root, manifest, number): (&Path, &Manifest, usize),
+    (root, part, number): (&Path, &Path, usize),
     item: &Item,
     listed: &[Entry],
     mut context: Context,
@@ -39,7 +39,7 @@ pub fn write_part(
         let runs = tables::read_listed(item, &mut context, listed.len())?;
         Ok((runs, std::mem::take(&mut context.diagnostics).into_vec()))
     };
-    let (mut runs, diagnostics) = read(Wants::everything())?;
+    let (runs, diagnostics) = read(Wants::everything())?;
 
     let sources: Vec<_> = listed.iter().zip(&runs).map(|(entry, run)| Source { entry, run }).collect();
     for table in TABLES.iter().filter(|table| table.listing(&[]).is_none()) {
@@ -52,23 +52,25 @@ pub fn write_part(
 
     let has_samples = |run: &Run| !run.timeline.samples.is_empty();
     let may_differ = has_spans || runs.iter().any(|run| !run.timeline.async_spans.is_empty());
-    let (mut raw, mut plain) = (Raw::Same, Vec::new());
+    let mut plain = Vec::new();
     if may_differ || runs.iter().any(has_samples) {
-        (plain, _) = read(Wants { raw: true, ..Wants::default() })?;
+        (plain, _) = read(Wants { raw: true, all_arguments: true, ..Wants::default() })?;
     }
-    if may_differ {
-        raw = Raw::new(&mut runs, &plain, |wants| Ok(read(wants)?.0))?;
-    }
+    let always_have_samples: Vec<bool> = plain.iter().map(has_samples).collect();
+    let raw = may_differ.then(|| {
+        let pairs = plain.into_iter().zip(&runs);
+        stored::encode(&pairs.map(|(raw, usual)| RawRun::new(raw, &usual.timeline)).collect::<Vec<_>>())
+    });
     let source = match &item.origin {
         Origin::Path(path) if runs.iter().any(has_more_by_name) => source_of(path)?,
         _ => None,
     };
-    let stored = |(position, (mut run, entry)): (usize, (Run, &Entry))| {
-        run.info = RunInfo { label: entry.run.clone(), ..entry.info.clone() };
-        without_spans(run, plain.get(position).is_some_and(has_samples))
+    let strip = |(position, (mut run, entry)): (usize, (Run, &Entry))| {
+        run.info = entry.info.clone();
+        without_spans(run, always_have_samples.get(position) == Some(&true))
     };
-    let runs = runs.into_iter().zip(listed).enumerate().map(stored).collect();
-    Part { number, spans_checksum, diagnostics, runs, raw, source }.write(&manifest.part_file(root, number))
+    let runs = runs.into_iter().zip(listed).enumerate().map(strip).collect();
+    Part { number, spans_checksum, diagnostics, runs, raw, source }.write(part)
 }
 
 /// Whether naming a counter or a label would make the run's reader keep more than it did.

@@ -24,11 +24,9 @@ pub fn discover(
     };
     let claimed = |path: &Path, format, in_folder| match dataset::parts_below(path) {
         Some(parts) => {
-            let bytes = |part: &Path| part.metadata().map_or(0, |metadata| metadata.len());
-            parts
-                .iter()
-                .map(|part| item(part, Some(format), bytes(part), in_folder || part != path))
-                .collect()
+            let of_part =
+                |(part, bytes): &(PathBuf, u64)| item(part, Some(format), *bytes, in_folder || part != path);
+            parts.iter().map(of_part).collect()
         }
         None => vec![item(path, Some(format), 0, in_folder)],
     };

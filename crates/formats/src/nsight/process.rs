@@ -8,6 +8,7 @@ use whyslow_model::{
     TagId, Track, TrackBuilder, Wants, limits,
 };
 
+use super::syncs::Wait;
 use crate::device_links::device_links;
 use crate::trace_event::{gpu_name, is_collective, loads_input, runtime_role, with_id};
 
@@ -67,6 +68,7 @@ pub(super) struct Process {
     pub name: String,
     pub rank: Option<u32>,
     pub thread_names: Map<i64, String>,
+    pub waits: Vec<Wait>,
     run: Run,
     places: OrderedMap<Place, TrackBuilder>,
 }
@@ -121,7 +123,11 @@ impl Process {
 
     pub fn finish(mut self, pid: i64, wants: &Wants) -> Run {
         let (mut run, process) = (self.run, with_id(&self.name, "process", &pid.to_string()));
+        for tag in run.timeline.tags.iter_mut().filter(|_| !wants.shapes) {
+            tag.payload.take_if(|payload| matches!(payload, Payload::Shapes(_)));
+        }
         self.places.sort_keys();
+        let mut tracks = Map::default();
         for (place, builder) in self.places {
             let (spans, _) = builder.finish(None);
             let (kind, group, own) = match place {
@@ -149,10 +155,12 @@ impl Process {
                 rank: self.rank,
                 thread: None,
             });
+            tracks.insert(place, run.timeline.tracks.len());
             run.timeline.tracks.push(Track { location, spans });
         }
         if wants.links {
-            run.timeline.links = device_links(&run, &[]);
+            let syncs: Vec<_> = self.waits.iter().filter_map(|wait| wait.on(&tracks)).collect();
+            run.timeline.links = device_links(&run, &syncs);
         }
         run
     }

@@ -99,5 +99,5 @@ macro_rules! stored_as {
     };
 }
 
-use stored_as;
-pub(super) use {choice, record};
+pub(super) use record;
+use {choice, stored_as};

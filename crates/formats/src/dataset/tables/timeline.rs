@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use whyslow_model::{
     AsyncSpan, Frame, Interval, LinkKind, LocationId, OrderedMap, Payload, Receiver, Result, Role, Run, Span,
-    SpanRef, Wants,
+    SpanRef, TagId, Timeline, Wants,
 };
 
 use super::definition::{Definition, Rows, integer, number, run, sequence, stated, text};
@@ -153,11 +153,14 @@ fn frame<'a>(source: &Source<'a>, span: &Span) -> &'a Frame {
     &source.run.frames[span.frame]
 }
 
+pub fn written_arguments(timeline: &Timeline, tag: TagId) -> Option<&str> {
+    Some(&**timeline.all_arguments.get(tag.index().checked_sub(1)?)?).filter(|object| !object.is_empty())
+}
+
 /// The object as written or, from a format that has no such thing, one of the arguments that its reader keeps.
 fn arguments<'a>(source: &Source<'a>, span: &Span) -> Option<Cow<'a, str>> {
     let Run { timeline, strings, .. } = source.run;
-    let written = timeline.all_arguments.get(span.tag.index().checked_sub(1)?);
-    written.and_then(|object| stated(object)).or_else(|| {
+    written_arguments(timeline, span.tag).map(Cow::from).or_else(|| {
         let pairs = timeline.tag(span.tag)?.arguments.iter();
         let object: OrderedMap<_, _> = pairs.map(|&(key, value)| (&strings[key], &strings[value])).collect();
         serde_json::to_string(&object).ok().filter(|_| !object.is_empty()).map(Into::into)

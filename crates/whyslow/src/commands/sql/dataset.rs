@@ -10,6 +10,7 @@ use whyslow_model::{Wants, counted};
 use super::engine::Survey;
 use super::spool::Spooled;
 use crate::load::{grouping, overview};
+use crate::scratch::{Scratch, uninterrupted};
 use crate::{Error, Inputs, Report, Result};
 
 /// Writes `inputs` as a dataset of Parquet tables in `folder`, which every command can read back.
@@ -24,15 +25,21 @@ pub fn write_dataset(inputs: &Inputs, folder: impl AsRef<Path>) -> Result<Report
     let survey = Survey::locally(inputs, &Wants::default(), false, |_, _, _| {})?;
 
     let (listed, root) = (&survey.listed, draft.dataset());
-    let names: Vec<_> = listed.iter().map(|file| file.item.name()).collect();
-    let manifest = Manifest::new(names.iter().map(String::as_str));
+    let by_input = listed.chunk_by(|left, right| left.ticket.input == right.ticket.input).map(|files| {
+        let input = &inputs.inputs[files[0].ticket.input];
+        let names = files.iter().map(|file| file.item.name()).collect();
+        (input.label.clone(), input.path().unwrap_or(Path::new("")), names)
+    });
+    let manifest = Manifest::new(by_input);
+    let parts = manifest.parts(&root);
     let pool = inputs.pool()?;
     let written = pool.install(|| {
         listed.par_iter().with_max_len(1).enumerate().try_for_each(|(number, file)| {
             let mut context = whyslow_formats::Context::new(Wants::default());
             context.wants.csv_columns.clone_from(&inputs.csv_columns);
             context.threads = pool.current_num_threads().div_ceil(listed.len());
-            write_part((&root, &manifest, number), &file.item, &file.entries, context)
+            inputs.progress.check()?;
+            write_part((&root, &parts[number], number), &file.item, &file.entries, context)
         })
     });
     let listing = written.and_then(|()| write_listing(&root, &survey.entries()));
@@ -42,7 +49,7 @@ pub fn write_dataset(inputs: &Inputs, folder: impl AsRef<Path>) -> Result<Report
     (report.command, report.diagnostics) = ("convert", survey.findings.diagnostics);
     let runs = grouping::group(inputs, survey.findings.files, true, &mut report.diagnostics);
     let runs = overview::describe(&runs, &mut report);
-    report.overview.push(format!("Wrote {} to {}.", counted(names.len(), "part"), folder.display()));
+    report.overview.push(format!("Wrote {} to {}.", counted(parts.len(), "part"), folder.display()));
     report.tables.push(runs);
     Ok(report)
 }
@@ -50,7 +57,7 @@ pub fn write_dataset(inputs: &Inputs, folder: impl AsRef<Path>) -> Result<Report
 /// A hidden folder beside the destination. Its name is fixed, so the next conversion clears away one
 /// that a killed process left.
 struct Draft {
-    folder: PathBuf,
+    folder: Scratch,
     destination: PathBuf,
     _lock: File,
 }
@@ -82,7 +89,7 @@ impl Draft {
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(Error::usage("another conversion is writing it"));
         }
-        let draft = Self { folder, destination, _lock: lock };
+        let draft = Self { folder: Scratch::adopt(folder), destination, _lock: lock };
         for leftover in [draft.dataset(), draft.replaced()].into_iter().filter(|path| path.exists()) {
             fs::remove_dir_all(leftover)?;
         }
@@ -90,24 +97,20 @@ impl Draft {
     }
 
     fn dataset(&self) -> PathBuf {
-        self.folder.join("new")
+        self.folder.path().join("new")
     }
 
     fn replaced(&self) -> PathBuf {
-        self.folder.join("old")
+        self.folder.path().join("old")
     }
 
     fn commit(self) -> Result<()> {
-        if self.destination.exists() {
-            fs::rename(&self.destination, self.replaced())?;
-        }
-        let moved = fs::rename(self.dataset(), &self.destination);
-        Ok(moved.inspect_err(|_| _ = fs::rename(self.replaced(), &self.destination))?)
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.folder);
+        uninterrupted(|| {
+            if self.destination.exists() {
+                fs::rename(&self.destination, self.replaced())?;
+            }
+            let moved = fs::rename(self.dataset(), &self.destination);
+            Ok(moved.inspect_err(|_| _ = fs::rename(self.replaced(), &self.destination))?)
+        })
     }
 }

@@ -4,7 +4,6 @@ use std::env;
 use std::io::{self, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::engine::{Request, Response, VERSION, receive, send};
 use crate::{Error, ErrorKind, Progress, Result};
@@ -53,8 +52,8 @@ impl Engine {
         loop {
             match receive(&mut self.responses)? {
                 Some(Response::Progress { read, total }) => {
-                    progress.read.store(read, Relaxed);
-                    progress.total.store(total, Relaxed);
+                    progress.set(read, total);
+                    progress.check().inspect_err(|_| _ = self.child.kill())?;
                 }
                 Some(Response::Failed(error)) => return Err(error),
                 Some(answer) => return Ok(answer),

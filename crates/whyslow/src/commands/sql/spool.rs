@@ -1,42 +1,34 @@
 //! Inputs that can be read more than once.
 
-use std::fs::{self, File};
-use std::io;
+use std::sync::Arc;
 
-use tempfile::TempDir;
-
-use crate::{Error, Inputs, Result};
+use crate::load::stream::StreamCopy;
+use crate::{Inputs, Result};
 
 /// Inputs in which a temporary file stands in for standard input and for each pipe.
 #[derive(Debug)]
 pub(super) struct Spooled {
     pub inputs: Inputs,
-    _folders: Vec<TempDir>,
+    _copies: Vec<Arc<StreamCopy>>,
 }
 
 impl Spooled {
     pub fn new(inputs: &Inputs) -> Result<Self> {
         let mut spooled = Self::nothing(inputs);
         for input in &mut spooled.inputs.inputs {
-            let (name, mut stream): (_, Box<dyn io::Read>) = match input.path() {
-                None => ("stdin".as_ref(), Box::new(io::stdin())),
-                Some(path) if fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir()) => {
-                    let file =
-                        File::open(path).map_err(|error| Error::from(error).in_file(path.display()))?;
-                    (path.file_name().unwrap_or(path.as_os_str()), Box::new(file))
-                }
-                Some(_) => continue,
+            let copy = match input.kept.take() {
+                Some(kept) => kept.release()?,
+                None => StreamCopy::of(input, &inputs.progress)?.map(Arc::new),
             };
-            let folder = TempDir::new()?;
-            let copy = folder.path().join(name);
-            io::copy(&mut stream, &mut File::create(&copy)?)?;
-            input.path = Some(copy);
-            spooled._folders.push(folder);
+            if let Some(copy) = copy {
+                input.path = Some(copy.path.clone());
+                spooled._copies.push(copy);
+            }
         }
         Ok(spooled)
     }
 
     pub fn nothing(inputs: &Inputs) -> Self {
-        Self { inputs: inputs.clone(), _folders: Vec::new() }
+        Self { inputs: inputs.with_whole_databases(), _copies: Vec::new() }
     }
 }

@@ -22,7 +22,7 @@ pub struct Ticket {
     format: Option<String>,
     in_folder: bool,
     /// The position of its input.
-    input: usize,
+    pub(crate) input: usize,
     parameters_from: Option<String>,
     csv_columns: Option<String>,
 }
