@@ -146,10 +146,15 @@ impl<'a> Lines<'a> {
 /// The lines of a file's first bytes, as [`Lines`] gives them. The last may be cut.
 pub(crate) fn head_lines(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
     let ending = line_ending(head);
-    head.split(move |&byte| byte == ending).map(|line| match is_decorated(line) {
-        true => String::from_utf8_lossy(trim(&undecorated(line))).into_owned().into(),
-        false => String::from_utf8_lossy(trim(line)),
+    head.split(move |&byte| byte == ending).map(|line| match plain_line(line) {
+        Cow::Borrowed(line) => String::from_utf8_lossy(line),
+        Cow::Owned(line) => String::from_utf8_lossy(&line).into_owned().into(),
     })
+}
+
+/// One line, as [`Lines`] gives it.
+pub(crate) fn plain_line(line: &[u8]) -> Cow<'_, [u8]> {
+    if is_decorated(line) { trim(&undecorated(line)).to_vec().into() } else { trim(line).into() }
 }
 
 #[inline]

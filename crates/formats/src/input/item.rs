@@ -1,6 +1,7 @@
 //! One thing to read, and the choice of its reader.
 
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use whyslow_model::{Diagnostic, Error, ErrorKind, Result, Run, Status};
 
@@ -42,7 +43,24 @@ impl Item {
 
     /// Reads it. The error is [`ErrorKind::UnknownFormat`] if it is not ours.
     pub fn read(&self, context: &mut Context) -> Result<Vec<Run>> {
-        let (format, mut runs) = self.read_unnamed(context).map_err(|error| error.in_file(self.name()))?;
+        self.named(self.read_unnamed(context))
+    }
+
+    /// As [`Self::read`], from a copy of its bytes.
+    pub fn read_from(&self, copy: impl Read + Send + 'static, context: &mut Context) -> Result<Vec<Run>> {
+        self.named(Source::new(copy, &context.progress).and_then(|source| self.read_stream(source, context)))
+    }
+
+    /// Its path, if it is one file whose reader opens no other.
+    pub fn lone_file(&self) -> Option<&Path> {
+        match (&self.origin, self.format.map(|format| &format.reader)) {
+            (Origin::Path(path), None | Some(Reader::Stream { .. })) if path.is_file() => Some(path),
+            _ => None,
+        }
+    }
+
+    fn named(&self, read: Result<(&'static Format, Vec<Run>)>) -> Result<Vec<Run>> {
+        let (format, mut runs) = read.map_err(|error| error.in_file(self.name()))?;
         let modified = match &self.origin {
             Origin::Path(path) => path.metadata().and_then(|metadata| metadata.modified()).ok(),
             Origin::Stdin => None,

@@ -2,6 +2,9 @@
 
 use crate::json;
 
+const CPROFILE: &str = "the output of Python's cProfile; pyprof2calltree makes it readable";
+const MASSIF: &str = "the output of Massif; with --xtree-memory=full it also writes a readable file";
+
 /// (offset, magic bytes, what it is and what to do).
 const KNOWN: &[(usize, &[u8], &str)] = &[
     (0, b"PK\x03\x04", "a zip archive; unpack it first"),
@@ -20,6 +23,11 @@ const KNOWN: &[(usize, &[u8], &str)] = &[
     ),
     (0, b"PAR1", "a Parquet file; if it is from a dataset, name the dataset's folder"),
     (0, b"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"),
+    (0, b"go 1.", "a Go execution trace; `go tool trace -pprof=sync` (or sched, syscall, net) makes a profile of it"),
+    (0, b"\xfb)\x03", CPROFILE),
+    (0, b"\xfb\xa9\x03", CPROFILE),
+    (0, b"desc: --", MASSIF),
+    (0, b"desc: (none)", MASSIF),
     (0, b"# ninja log", "a Ninja log; ninjatracing turns it into a trace"),
 ];
 

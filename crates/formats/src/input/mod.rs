@@ -1,21 +1,24 @@
 //! From what the user names to runs: finding files, opening them and choosing a reader.
 
+mod compression;
+mod console;
 mod discover;
 mod item;
 mod looks_like;
+mod meter;
 mod source;
 #[cfg(test)]
 pub(crate) mod testing;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 
 use whyslow_model::{Diagnostic, Diagnostics, Wants};
 
 pub use discover::{discover, is_read_within};
 pub use item::{Item, Origin};
-pub(crate) use source::Source;
+pub use meter::Meter;
 pub use source::read_text;
+pub(crate) use source::{Source, member};
 
 /// The code of the warning that a reader gives when its input ends early.
 pub(crate) const CUT_SHORT: &str = "cut_short";
@@ -27,8 +30,8 @@ pub struct Context {
     pub wants: Wants,
     /// How many threads this one file may use.
     pub threads: usize,
-    /// Bytes read from disk so far, over all files.
-    pub progress: Arc<AtomicU64>,
+    /// How much has been read of all files, and whether to go on.
+    pub progress: Arc<Meter>,
     /// Trouble so far. The file's name is added where a diagnostic has none.
     pub diagnostics: Diagnostics,
 }

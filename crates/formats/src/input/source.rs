@@ -4,15 +4,12 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use whyslow_model::{Error, ErrorKind, Result, limits};
+use whyslow_model::{Error, Result, limits};
 
-/// Compressed bytes fetched at a time.
-const FETCH_BYTES: usize = 64 << 10;
-
-type Stream = Box<dyn Read + Send>;
+use super::compression::{Damage, Stream, decompress};
+use super::{Meter, console};
 
 /// Decompressed bytes, with UTF-16 turned into UTF-8 and no byte order mark.
 ///
@@ -21,34 +18,38 @@ type Stream = Box<dyn Read + Send>;
 pub(crate) struct Source {
     head: Cursor<Vec<u8>>,
     rest: Stream,
-    compressed: bool,
     path: Option<PathBuf>,
-    /// Bytes taken from the file.
-    stored: Arc<AtomicU64>,
-    /// Bytes taken from `rest`.
-    produced: u64,
-    damage: Option<String>,
+    /// `None` unless it is compressed.
+    damage: Option<Damage>,
 }
 
 impl Source {
-    pub fn open(path: &Path, progress: &Arc<AtomicU64>) -> Result<Self> {
+    pub fn open(path: &Path, progress: &Arc<Meter>) -> Result<Self> {
         let open = || {
             Ok::<_, Error>(Self { path: Some(path.to_owned()), ..Self::new(File::open(path)?, progress)? })
         };
         open().map_err(|error| error.in_file(path.display()))
     }
 
-    pub fn new(bytes: impl Read + Send + 'static, progress: &Arc<AtomicU64>) -> Result<Self> {
-        let stored = Arc::<AtomicU64>::default();
-        let counted = Counted { bytes, totals: [stored.clone(), progress.clone()] };
-        let (plain, compressed) = decompress(Box::new(counted))?;
-        let rest = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain));
-        let mut source =
-            Self { head: Cursor::default(), rest, compressed, path: None, stored, produced: 0, damage: None };
+    /// Opens a file that a reader found by itself.
+    pub fn open_member(path: &Path, progress: &Arc<Meter>) -> Result<Self> {
+        Self::open(member(path)?, progress)
+    }
+
+    pub fn new(bytes: impl Read + Send + 'static, progress: &Arc<Meter>) -> Result<Self> {
+        let (plain, damage) = decompress(bytes, progress)?;
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
+        let source = Self::with_head(Box::new(decoded), damage.clone())?;
+        match console::needs_cleaning(source.head()) {
+            true => Self::with_head(Box::new(console::Cleaned::new(source)), damage),
+            false => Ok(source),
+        }
+    }
+
+    fn with_head(mut rest: Stream, damage: Option<Damage>) -> Result<Self> {
         let mut head = Vec::new();
-        source.append(&mut head, limits::HEAD_BYTES)?;
-        source.head = Cursor::new(head);
-        Ok(source)
+        (&mut rest).take(limits::HEAD_BYTES as u64).read_to_end(&mut head)?;
+        Ok(Self { head: Cursor::new(head), rest, path: None, damage })
     }
 
     #[cfg(test)]
@@ -63,12 +64,12 @@ impl Source {
 
     /// The file that holds these bytes as they are, for a format that must seek in them.
     pub fn plain_file(&self) -> Option<&Path> {
-        self.path.as_deref().filter(|path| !self.compressed && path.is_file())
+        self.path.as_deref().filter(|path| self.damage.is_none() && path.is_file())
     }
 
     /// Why decompression stopped early, if it did, and after how many bytes.
     pub fn damage(&self) -> Option<(&str, u64)> {
-        Some((self.damage.as_deref()?, self.produced))
+        self.damage.as_ref()?.get().map(|(cause, byte)| (&**cause, *byte))
     }
 
     /// Appends `count` bytes to `buffer`, or fewer at the end. Returns how many.
@@ -93,19 +94,16 @@ impl Source {
         }
         Ok(filled)
     }
+}
 
-    fn check_expansion(&self) -> io::Result<()> {
-        let by_ratio = self.stored.load(Relaxed).saturating_mul(limits::EXPANSION_RATIO);
-        if self.produced <= by_ratio.clamp(limits::EXPANSION_GRACE_BYTES, limits::DECOMPRESSED_BYTES) {
-            return Ok(());
+/// `path`, a file that belongs to a folder's format, unless it is a pipe or a device, on which opening
+/// or reading could block for ever.
+pub(crate) fn member(path: &Path) -> Result<&Path> {
+    match path.metadata() {
+        Ok(metadata) if !metadata.is_file() => {
+            Err(Error::malformed("not a regular file").in_file(path.display()))
         }
-        let message = format!(
-            "it expands to more than {} times its size or {} GiB, the limit for compressed input; \
-             if that is expected, decompress it into a pipe",
-            limits::EXPANSION_RATIO,
-            limits::DECOMPRESSED_BYTES >> 30
-        );
-        Err(io::Error::other(Error::new(ErrorKind::Limit, message)))
+        _ => Ok(path),
     }
 }
 
@@ -117,64 +115,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let from_head = self.head.read(buffer)?;
-        if from_head > 0 || buffer.is_empty() || self.damage.is_some() {
-            return Ok(from_head);
+        match self.head.read(buffer)? {
+            0 if !buffer.is_empty() => self.rest.read(buffer),
+            count => Ok(count),
         }
-        match self.rest.read(buffer) {
-            Ok(count) if self.compressed => {
-                self.produced += count as u64;
-                self.check_expansion().map(|()| count)
-            }
-            Err(error) if self.compressed && error.raw_os_error().is_none() => {
-                self.damage = Some(error.to_string());
-                Ok(0)
-            }
-            other => other,
-        }
-    }
-}
-
-/// Removes each layer of compression, told by its magic number. Returns whether there was any.
-fn decompress(mut stream: Stream) -> Result<(Stream, bool)> {
-    for layer in 0..=limits::COMPRESSION_LAYERS {
-        let mut magic = Vec::new();
-        let peeked = (&mut stream).take(6).read_to_end(&mut magic);
-        peeked.map_err(|error| match layer {
-            0 => Error::from(error),
-            _ => Error::malformed(format!("the compressed data is damaged from its start ({error})")),
-        })?;
-        let whole = Cursor::new(magic.clone()).chain(stream);
-        let buffered = |whole| io::BufReader::with_capacity(FETCH_BYTES, whole);
-        stream = match magic[..] {
-            [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(whole))),
-            // The second form is a skippable frame, with which pzstd starts.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                let mut decoder = zstd::Decoder::with_buffer(buffered(whole))?;
-                decoder.window_log_max(limits::COMPRESSION_WINDOW_LOG)?;
-                Box::new(decoder)
-            }
-            [0xfd, b'7', b'z', b'X', b'Z', 0] => {
-                Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(buffered(whole)))
-            }
-            _ => return Ok((Box::new(whole), layer > 0)),
-        };
-    }
-    let message = format!("it is compressed more than {} times over", limits::COMPRESSION_LAYERS);
-    Err(Error::new(ErrorKind::Limit, message))
-}
-
-struct Counted<R> {
-    bytes: R,
-    totals: [Arc<AtomicU64>; 2],
-}
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.bytes.read(buffer)?;
-        for total in &self.totals {
-            total.fetch_add(count as u64, Relaxed);
-        }
-        Ok(count)
     }
 }

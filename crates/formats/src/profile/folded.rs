@@ -1,6 +1,6 @@
 //! Folded stacks: `main;solve;dot 120`, a line per stack.
 
-use whyslow_model::{Diagnostic, Error, FrameId, Map, Metric, PathId, Result, Run, Status, Unit};
+use whyslow_model::{Diagnostic, Error, FrameId, Map, Metric, PathId, Result, Run, Status, Unit, limits};
 
 use super::sums::Sums;
 use super::{BAD_LINE, whole_program};
@@ -14,7 +14,8 @@ pub(super) static FORMAT: Format = Format {
     reader: Reader::Stream { recognises, read },
 };
 
-const SNIFFED_LINES: usize = 64;
+/// Nested stacks that it takes to be believed below a longer stretch of other output.
+const CONVINCING_STACKS: usize = 3;
 /// A line that is this long, and still not over, is a deep stack if it has a frame every so often.
 const LONG_LINE_BYTES: usize = 128 << 10;
 
@@ -25,7 +26,8 @@ fn recognises(head: &[u8]) -> bool {
             && !head.contains(&0)
             && head.split(|&byte| byte == b';').all(|name| name.len() < 4096);
     }
-    let lines: Vec<_> = head_lines(head).filter(|line| !is_remark(line)).take(SNIFFED_LINES).collect();
+    let lines: Vec<_> =
+        head_lines(head).filter(|line| !is_remark(line)).take(limits::PREAMBLE_LINES).collect();
     let stacks: Vec<&str> = lines.iter().filter_map(|line| Some(split(line)?.0)).collect();
     let is_named = |stack: &str| stack.contains(char::is_alphabetic) && !stack.contains(char::is_control);
     // Prose puts a space after a semicolon, and a table leaves cells empty.
@@ -33,8 +35,11 @@ fn recognises(head: &[u8]) -> bool {
         let is_frame = |name: &str| !name.is_empty() && !name.starts_with(' ');
         stack.contains(';') && is_named(stack) && stack.split(';').all(is_frame)
     };
-    if stacks.iter().any(is_nested) {
-        return 2 * stacks.len() >= lines.len();
+    if let Some(first) = lines.iter().position(|line| split(line).is_some_and(|(stack, _)| is_nested(&stack)))
+    {
+        let nested = stacks.iter().copied().filter(is_nested).count();
+        return 2 * stacks.len() >= lines.len()
+            || nested >= CONVINCING_STACKS && 2 * nested >= lines.len() - first;
     }
     let is_single =
         |stack: &&str| is_named(stack) && !stack.contains("  ") && !stack.ends_with([':', '=', ',']);

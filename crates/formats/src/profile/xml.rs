@@ -61,9 +61,13 @@ impl<'a> Tags<'a> {
         Error::malformed(format!("line {}: {cause}", memchr::memchr_iter(b'\n', read).count() + 1))
     }
 
+    /// Whether all is read, so that an error can only be a cut.
+    pub fn is_at_end(&self) -> bool {
+        self.reader.buffer_position() as usize >= self.text.len()
+    }
+
     fn broken(&self, error: quick_xml::Error) -> Error {
-        let is_at_end = self.reader.buffer_position() as usize >= self.text.len();
-        self.error(format!("the XML is {} ({error})", if is_at_end { "cut short" } else { "damaged" }))
+        self.error(format!("the XML is {} ({error})", if self.is_at_end() { "cut short" } else { "damaged" }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The file that `whyslow model --save` writes. Only that command knows what is in it.
 
-use whyslow_model::{Result, Run, SAVED_MODELS, SAVED_MODELS_KEY};
+use serde_json::value::RawValue;
+use whyslow_model::{Error, Result, Run, SAVED_MODELS, SAVED_MODELS_KEY};
 
 use crate::input::{Context, Source};
 use crate::json;
@@ -13,12 +14,14 @@ pub(super) static FORMAT: Format = Format {
 };
 
 fn recognises(head: &[u8]) -> bool {
-    json::member(&head[json::skip_space(head, 0)..], SAVED_MODELS_KEY).is_some()
+    json::document_start(head).is_some_and(|start| json::member(&head[start..], SAVED_MODELS_KEY).is_some())
 }
 
 fn read(source: &mut Source, _: &mut Context) -> Result<Vec<Run>> {
     let mut run = Run::default();
-    let text = String::from_utf8_lossy(&source.read_all()?).into_owned();
+    let bytes = source.read_all()?;
+    let damaged = |error| Error::malformed(format!("the model file is damaged: {error}"));
+    let text = json::parse::<&RawValue>(&bytes).map_err(damaged)?.get().to_owned();
     run.info.attributes.insert(SAVED_MODELS.to_owned(), text);
     Ok(vec![run])
 }

@@ -50,6 +50,9 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
             // A number at the very end of a file may have lost digits.
             if line.is_terminated {
                 log.take(text.trim(), &context.wants.metrics);
+            } else if log.region.as_ref().is_some_and(|region| !region.has_ended) && !text.trim().is_empty() {
+                let message = "the last line has no line ending, so it may be cut, and is left out";
+                context.report(Diagnostic::note("ends_within_line", message).at_line(line.number));
             }
         }
     }

@@ -135,6 +135,6 @@ fn baseline_of(folder: &Path) -> String {
 }
 
 fn parse<T: DeserializeOwned>(file: &Path, context: &Context) -> Result<T> {
-    json::parse(&Source::open(file, &context.progress)?.read_all()?)
+    json::parse(&Source::open_member(file, &context.progress)?.read_all()?)
         .map_err(|error| error.in_file(file.display()))
 }

@@ -111,6 +111,9 @@ impl Log {
     #[cold]
     fn other(&mut self, named: Option<(&[u8], &[u8])>, line: &Line, context: &mut Context) {
         let text = String::from_utf8_lossy(line.bytes);
+        if line.is_terminated && text.trim().is_empty() {
+            return;
+        }
         let explained = self.explained.take();
         if let Some((failed, name)) = line::outcome(&text) {
             self.explained = Some(self.end(name, failed, if failed { NO_REASON } else { "skipped" }));

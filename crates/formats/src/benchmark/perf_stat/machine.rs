@@ -13,6 +13,7 @@ static DECIMAL_COMMA: LazyLock<Regex> = LazyLock::new(|| pattern(r#"("\s*:\s*-?[
 
 /// `{"counter-value" : "161.000000", "unit" : "", "event" : "page-faults", ...}`
 pub(super) fn json(line: &str) -> Option<Count> {
+    let line = line.trim();
     if !line.starts_with('{') || !line.ends_with('}') || !line.contains("\"counter-value\"") {
         return None;
     }

@@ -45,7 +45,7 @@ impl Database {
     pub fn open(folder: &Path, kind: Kind) -> Result<Self> {
         let path = folder.join(kind.name);
         let open = || {
-            let file = File::open(&path).map_err(|error| match error.kind() {
+            let file = File::open(crate::input::member(&path)?).map_err(|error| match error.kind() {
                 ErrorKind::NotFound => Error::missing_data(
                     "this file of the HPCToolkit database is missing; copy the whole folder, or run hpcprof again",
                 ),

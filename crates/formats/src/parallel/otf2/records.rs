@@ -82,7 +82,7 @@ pub(super) fn read(
             "the anchor states an impossible chunk size, {chunk_bytes} bytes"
         )));
     }
-    let mut source = Source::open(file, &context.progress)?;
+    let mut source = Source::open_member(file, &context.progress)?;
     let (mut chunk, mut start) = (Vec::new(), 0);
     loop {
         chunk.clear();

@@ -20,6 +20,9 @@ pub(super) struct Node {
     file: StrId,
 }
 
+/// The frame that stands for the part of a tree that a cut took.
+pub(super) const CUT_OFF: &str = "(cut off)";
+
 /// How a column's values relate to self values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Scope {
@@ -47,9 +50,21 @@ pub(super) struct Experiment {
     pub metrics: Vec<Column>,
     /// The `M` elements as (node, value), by metric id.
     pub values: Map<usize, Vec<(usize, f64)>>,
+    /// Where the file ends, if that is within the tree.
+    pub cut: Option<Error>,
 }
 
 impl Experiment {
+    /// Gives what is left of the `open` nodes a frame of its own, since it may belong to lost callees.
+    fn cut_off(&mut self, mut open: Vec<usize>, cut: Error, run: &mut Run) {
+        let frame = run.frame_named(CUT_OFF);
+        open.dedup();
+        for node in open {
+            self.nodes[node].path = run.profile.paths.child(self.nodes[node].path, frame);
+        }
+        self.cut = Some(cut);
+    }
+
     /// The self values that are not zero, from a value per node.
     pub fn self_values(&self, values: &[f64], scope: Scope, noise: f64) -> Vec<(PathId, f64)> {
         let mut below = vec![0.0; values.len()];
@@ -92,7 +107,16 @@ pub(super) fn read(text: &str, run: &mut Run) -> Result<Experiment> {
     let mut tags = Tags::new(text);
     // For each open element, the node that it is or lies in.
     let mut open: Vec<Option<usize>> = Vec::new();
-    while let Some(tag) = tags.next()? {
+    loop {
+        let tag = match tags.next() {
+            Ok(Some(tag)) => tag,
+            Ok(None) => break,
+            Err(cut) if tags.is_at_end() && experiment.nodes.len() > 1 => {
+                experiment.cut_off(open.into_iter().flatten().collect(), cut, run);
+                break;
+            }
+            Err(error) => return Err(error),
+        };
         let Tag::Open(element) = tag else {
             // A flat profile may follow, which repeats the values.
             if open.pop().flatten().is_some() && open.last() == Some(&None) {

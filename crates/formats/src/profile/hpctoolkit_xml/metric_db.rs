@@ -52,7 +52,8 @@ pub(super) fn add(
     let columns: Vec<_> = distinct(&experiment.columns).collect();
     let mut first_failure = None;
     for file in files {
-        let table = Source::open(&file.path, &context.progress).and_then(|mut source| source.read_all());
+        let table =
+            Source::open_member(&file.path, &context.progress).and_then(|mut source| source.read_all());
         match table.and_then(|bytes| Table::new(bytes, experiment)) {
             Ok(table) => add_location(file, &table, &columns, experiment, run, context),
             Err(error) => {

@@ -9,9 +9,9 @@ mod metric_db;
 
 use std::path::{Path, PathBuf};
 
-use whyslow_model::{Location, Result, Run};
+use whyslow_model::{Diagnostic, Location, Result, Run, Status};
 
-use crate::input::{Context, Source};
+use crate::input::{CUT_SHORT, Context, Source};
 use crate::registry::{Format, Reader};
 
 pub(super) static FORMAT: Format = Format {
@@ -42,6 +42,11 @@ fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
     let experiment = experiment::read(&String::from_utf8_lossy(&bytes), &mut run)
         .map_err(|error| error.in_file(file.display()))?;
     drop(bytes);
+    if let Some(cut) = &experiment.cut {
+        run.info.status = Status::CutShort;
+        let message = format!("{cut}; what the lost calls took is shown as `{}`", experiment::CUT_OFF);
+        context.report(Diagnostic::warning(CUT_SHORT, message).in_file(file.display().to_string()));
+    }
 
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let files = if experiment.columns.is_empty() { Vec::new() } else { metric_db::find(folder)? };

@@ -87,6 +87,18 @@ fn without_metric_db_files_the_values_in_the_xml_are_used() {
 }
 
 #[test]
+fn a_cut_tree_keeps_what_was_whole_and_names_the_rest() {
+    let whole = experiment(TREE);
+    let cut = &whole[..whole.find("<C i").unwrap() + 4];
+    for folder in [database(), Folder::new()] {
+        folder.write("experiment.xml", cut);
+        let report = folder.json("top .");
+        assert_eq!(frames(&report), ["main 12000 20000", "(cut off) 8000 8000"]);
+        assert_eq!(codes(&report)[0], "cut_short");
+    }
+}
+
+#[test]
 fn damage_names_the_file_and_the_cause() {
     let folder = database();
     folder.write(FILES[1], &metric_db(9.0)[..100]);
@@ -101,7 +113,7 @@ fn damage_names_the_file_and_the_cause() {
 
     let whole = experiment(TREE);
     for (text, cause) in
-        [(&whole[..whole.len() - 200], "cut short"), (&whole.replace("2.1", "3.0"), "version 3.0")]
+        [(&whole[..whole.find("<PF").unwrap()], "cut short"), (&whole.replace("2.1", "3.0"), "version 3.0")]
     {
         folder.write("experiment.xml", text);
         let message = folder.error("top .");

@@ -81,9 +81,20 @@ fn labels_group_samples() {
 }
 
 #[test]
+fn a_cut_among_the_strings_loses_only_names() {
+    let whole = two_workers();
+    let report = report_on(&whole[..whole.len() - 24], "top");
+    assert_eq!(frames(&report)[0], "(function 3, name lost) 6000 6000");
+    assert_eq!(
+        (codes(&report), &row(&report, "frames", "name", "main")["total"]),
+        (vec!["cut_short"], &8000.into())
+    );
+}
+
+#[test]
 fn damage_is_named_wherever_the_file_is_cut() {
     let whole = two_workers();
-    for length in (10..whole.len() - 20).step_by(7) {
+    for length in (10..whole.len() - 45).step_by(7) {
         let message = refusal_of(&whole[..length]);
         assert!(message.contains("cut short"), "{length}: {message}");
     }

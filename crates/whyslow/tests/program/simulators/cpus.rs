@@ -82,6 +82,12 @@ const CHAMPSIM: &str = "\n*** ChampSim Multicore Out-of-Order Simulator ***\n\nW
     CPU 1 Branch Prediction Accuracy: 90% MPKI: 2.5 Average ROB Occupancy at Mispredict: 4\n";
 
 #[test]
+fn champsim_says_when_it_leaves_out_a_last_line() {
+    let report = Folder::with(&[("run.log", CHAMPSIM.trim_end())]).json("stats");
+    assert_eq!(codes(&report), ["ends_within_line"]);
+}
+
+#[test]
 fn champsim_is_read_from_its_region_of_interest_in_either_layout() {
     let newer = CHAMPSIM
         .replacen("\nL1D", "\ncpu0->cpu0_L1D", 1)

@@ -1,5 +1,7 @@
 //! pprof's protocol buffer, as Go, gperftools' converter and many agents write it.
 
+mod decode;
+
 use std::borrow::Cow;
 
 use prost::Message;
@@ -56,10 +58,8 @@ fn recognises(mut head: &[u8]) -> bool {
 }
 
 fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
-    let profile = Profile::decode(&source.read_all()?[..])
-        .map_err(|error| Error::malformed(format!("the profile is cut short or damaged ({error})")))?;
-    check(&profile)?;
     let mut run = Run::default();
+    let profile = decode::salvaged(&source.read_all()?, &mut run, context)?;
     let frames = frames_by_location(&profile, &mut run);
     let mut places = Places { profile: &profile, wanted: &context.wants.arguments, known: Map::default() };
     let mut sums: Vec<Sums> = profile.sample_type.iter().map(|_| Sums::default()).collect();
@@ -107,19 +107,6 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     Ok(vec![run])
 }
 
-/// Go writes the strings last, so a file that is cut between two fields lacks some of them.
-fn check(profile: &Profile) -> Result<()> {
-    let names = profile.function.iter().flat_map(|function| [function.name, function.filename]);
-    let mut names = names.chain(profile.sample_type.iter().flat_map(|each| [each.r#type, each.unit]));
-    if names.any(|index| !(0..profile.string_table.len() as i64).contains(&index)) {
-        Err(Error::malformed("the profile is cut short or damaged: it names strings that it does not hold"))
-    } else if profile.sample.is_empty() || profile.sample_type.is_empty() {
-        Err(Error::missing_data("it holds no samples; profile for longer, or while the program is busy"))
-    } else {
-        Ok(())
-    }
-}
-
 fn text(profile: &Profile, index: i64) -> Cow<'_, str> {
     profile.string_table.get(index as usize).map_or(Cow::Borrowed(""), |bytes| String::from_utf8_lossy(bytes))
 }
@@ -135,7 +122,10 @@ fn frames_by_location(profile: &Profile, run: &mut Run) -> Map<u64, Vec<FrameId>
         let mut frames = Vec::new();
         for line in location.line.iter().rev() {
             let Some(function) = functions.get(&line.function_id) else { continue };
-            let name = text(profile, if function.name == 0 { function.system_name } else { function.name });
+            let name = match if function.name == 0 { function.system_name } else { function.name } {
+                index if decode::holds(profile, index) => text(profile, index),
+                _ => format!("(function {}, name lost)", function.id).into(),
+            };
             let frame = Frame {
                 module,
                 file: run.strings.intern(&text(profile, function.filename)),
