@@ -18,7 +18,7 @@ pub(crate) struct Node {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct CallFrame {
+pub(crate) struct CallFrame {
     function_name: String,
     url: String,
     /// From 0, or -1 if unknown.
@@ -105,13 +105,7 @@ impl V8Profile {
         let mut pending = vec![(None, PathId::ROOT)];
         while let Some((parent, above)) = pending.pop() {
             for node in children.remove(&parent).unwrap_or_default() {
-                let path = match node.call_frame.function_name.as_str() {
-                    "(root)" => above,
-                    _ => {
-                        let frame = node.call_frame.frame(run);
-                        run.profile.paths.child(above, run.frames.intern(frame))
-                    }
-                };
+                let path = node.call_frame.path(above, run);
                 paths.insert(node.id, path);
                 pending.push((Some(node.id), path));
             }
@@ -129,11 +123,21 @@ fn add_metrics(run: &mut Run, name: &str) -> (MetricId, MetricId) {
 }
 
 impl CallFrame {
+    /// The path of a call to it from `above`. V8's root is no call.
+    pub fn path(&self, above: PathId, run: &mut Run) -> PathId {
+        if self.function_name == "(root)" {
+            return above;
+        }
+        let frame = self.frame(run);
+        run.profile.paths.child(above, run.frames.intern(frame))
+    }
+
     fn frame(&self, run: &mut Run) -> Frame {
         let line = self.line_number.and_then(|line| u32::try_from(line).ok()?.checked_add(1)).unwrap_or(0);
         // Without their place, all anonymous functions of a program would count as one.
         let name = match (self.function_name.as_str(), self.url.rsplit('/').next()) {
             ("", Some("") | None) => "(anonymous)".to_owned(),
+            ("", Some(file)) if line == 0 => format!("(anonymous) {file}"),
             ("", Some(file)) => format!("(anonymous) {file}:{line}"),
             (name, _) => name.to_owned(),
         };

@@ -22,6 +22,8 @@ pub struct Wants {
     pub instants: bool,
     /// [`crate::Timeline::samples`], from formats where they only repeat the profile with times.
     pub samples: bool,
+    /// Spans for a timeline that is to be written, also of events that are otherwise added up as weights.
+    pub timeline: bool,
     /// The span arguments to keep, by key.
     pub arguments: Vec<String>,
     /// [`crate::Timeline::all_arguments`].
@@ -44,6 +46,7 @@ impl Wants {
             counters: true,
             instants: true,
             samples: true,
+            timeline: false,
             arguments: Vec::new(),
             all_arguments: true,
             metrics: Vec::new(),
@@ -69,6 +72,7 @@ impl Wants {
             counters: self.counters || other.counters,
             instants: self.instants || other.instants,
             samples: self.samples || other.samples,
+            timeline: self.timeline || other.timeline,
             arguments: join(self.arguments, other.arguments),
             all_arguments: self.all_arguments || other.all_arguments,
             metrics: join(self.metrics, other.metrics),

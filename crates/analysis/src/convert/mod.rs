@@ -75,13 +75,14 @@ impl Analysis for Gather {
             instants: true,
             devices,
             shapes: devices,
+            timeline: self.is_for_timeline,
             arguments,
             ..self.selection.wants()
         }
     }
 
-    fn summarise(&self, _: &Run) -> Result<Option<Kept>> {
-        Ok(None)
+    fn summarise(&self, run: &Run) -> Result<Option<Kept>> {
+        self.take(run.clone())
     }
 
     fn take(&self, mut run: Run) -> Result<Option<Kept>> {

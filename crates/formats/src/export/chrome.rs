@@ -203,15 +203,15 @@ impl<W: Write> Events<'_, W> {
             let tasks: Map<_, _> = schedule.tasks.iter().map(|task| (task.key, task)).collect();
             let end = |key| tasks.get(key).map(|task| (rows.overview[task.core as usize], task.interval()));
             for (from, to) in edges.iter().filter_map(|(from, to)| end(from).zip(end(to))) {
-                self.flow(&Flow { name: GRAPH_FLOW, from, to })?;
+                self.flow(&Flow { name: GRAPH_FLOW, from, to, leaves: None })?;
             }
         }
         rows.trace.flows.iter().try_for_each(|flow| self.flow(flow))
     }
 
-    /// It leaves its source at the last instant inside it, but never after it arrives.
-    fn flow(&mut self, &Flow { name, from, to }: &Flow) -> Result<()> {
-        let leaves = (from.1.end - 1).min(to.1.start).max(from.1.start);
+    /// Unless told when, it leaves its source at the last instant inside it, but never after it arrives.
+    fn flow(&mut self, &Flow { name, from, to, leaves }: &Flow) -> Result<()> {
+        let leaves = leaves.unwrap_or((from.1.end - 1).min(to.1.start).max(from.1.start));
         let arrives = to.1.start.max(leaves.min(to.1.end - 1));
         for (phase, (row, span), time, binding) in
             [("s", from, leaves, ""), ("f", to, arrives, ",\"bp\":\"e\"")]

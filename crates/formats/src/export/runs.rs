@@ -13,6 +13,8 @@ use whyslow_model::{
 const HINT: &str = "event-hint";
 /// How many spans that start together are searched for a task's.
 const TASKS_AT_ONCE: usize = 16;
+/// How many spans inside a flow's source are passed in search of an instant between them.
+const SPANS_PASSED: usize = 256;
 
 /// The part of one file that is to be written.
 #[derive(Clone, Debug)]
@@ -52,6 +54,21 @@ impl<'a> Chosen<'a> {
             ..Entry::new(name, time)
         })
     }
+}
+
+/// The first instant that the first of a track's `spans` has to itself, if others lie inside it. A flow
+/// belongs to the innermost span at its time, ends included.
+fn own_instant(spans: &[Span]) -> Option<i64> {
+    let (span, later) = spans.split_first()?;
+    later.first().filter(|next| next.start < span.end)?;
+    let mut time = span.start;
+    for inner in later.iter().take(SPANS_PASSED) {
+        if inner.start > time {
+            break;
+        }
+        time = time.max(inner.end + 1);
+    }
+    Some(time)
 }
 
 /// `worker (17)` as its name and id.
@@ -232,7 +249,11 @@ impl<'a> Merger<'a> {
                 LinkKind::Dependency => "dependency",
                 LinkKind::Message => "message",
             };
-            Some(Flow { name, from: end(link.from)?, to: end(link.to)? })
+            let from = end(link.from)?;
+            let spans = &timeline.tracks[link.from.track as usize].spans[link.from.index as usize..];
+            let leaves = own_instant(spans).map(|time| time.saturating_add(offset));
+            let leaves = leaves.filter(|&time| from.1.contains(time));
+            Some(Flow { name, from, to: end(link.to)?, leaves })
         }));
         for counter in &timeline.counters {
             let range = part.range.unwrap_or(Interval::ALL);

@@ -23,7 +23,11 @@ const KNOWN: &[(usize, &[u8], &str)] = &[
     ),
     (0, b"PAR1", "a Parquet file; if it is from a dataset, name the dataset's folder"),
     (0, b"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"),
-    (0, b"go 1.", "a Go execution trace; `go tool trace -pprof=sync` (or sched, syscall, net) makes a profile of it"),
+    (
+        0,
+        b"go 1.",
+        "a Go execution trace; `go tool trace -pprof=sync` (or sched, syscall, net) makes a profile of it",
+    ),
     (0, b"\xfb)\x03", CPROFILE),
     (0, b"\xfb\xa9\x03", CPROFILE),
     (0, b"desc: --", MASSIF),

@@ -13,8 +13,16 @@ pub(crate) use text::{compact, is_damaged, unescape, value_text};
 pub(crate) fn document_start(head: &[u8]) -> Option<usize> {
     let line_starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', head).map(|end| end + 1));
     line_starts.take(limits::PREAMBLE_LINES).map(|line| skip_space(head, line)).find(|&start| {
-        let next = head.get(skip_space(head, start + 1));
-        matches!((head.get(start), next), (Some(b'{'), Some(b'"')) | (Some(b'['), Some(b'{')))
+        let inside = head.get(skip_space(head, start + 1)..).unwrap_or_default();
+        match head.get(start) {
+            Some(b'{') => inside.starts_with(b"\""),
+            // Some tracers start with `null`, so that every event can follow a comma.
+            Some(b'[') => {
+                let after_null = inside.strip_prefix(b"null").map(<[u8]>::trim_ascii_start);
+                inside.starts_with(b"{") || after_null.is_some_and(|rest| rest.starts_with(b","))
+            }
+            _ => false,
+        }
     })
 }
 

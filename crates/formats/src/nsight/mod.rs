@@ -2,6 +2,7 @@
 
 mod database;
 mod process;
+mod syncs;
 
 use whyslow_model::{Diagnostic, Error, Job, OrderedMap, Payload, Result, Role, Run, Status};
 
@@ -127,6 +128,9 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
         );
     }
     describe(&mut database, &mut processes);
+    if context.wants.links {
+        syncs::add_waits(&mut database, &mut processes);
+    }
 
     let message = "skipped events with no end, no process or an impossible time";
     context.report(Diagnostic::warning("unusable_event", message).times(unusable));

@@ -5,6 +5,7 @@ mod cpuprofile;
 mod cubex;
 mod cut_json;
 mod folded;
+mod heapprofile;
 mod hpctoolkit_xml;
 mod inclusive;
 mod perf;
@@ -23,6 +24,7 @@ pub(crate) static FORMATS: &[&Format] = &[
     &hpctoolkit_xml::FORMAT,
     &cubex::FORMAT,
     &cpuprofile::FORMAT,
+    &heapprofile::FORMAT,
     &speedscope::FORMAT,
     &callgrind::FORMAT,
     &pprof::FORMAT,

@@ -100,8 +100,17 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
         let name = if is_taken { format!("{given} #{}", position + 1) } else { given.to_owned() };
         let location = run.add_location(Location { name, ..Location::default() });
         let (unit, scale) = units::named(&thread.unit);
+        let is_drawn = context.wants.timeline && !thread.events.is_empty();
+        let scale = if is_drawn && unit != Unit::Nanoseconds {
+            let message =
+                format!("the events' unit, '{}', is no time; one is taken as a microsecond", thread.unit);
+            context.report(Diagnostic::note("assumed_unit", message));
+            1e3
+        } else {
+            scale
+        };
         let mut reading = Reading { run: &mut run, context, frames: &frames, location, scale };
-        if unit == Unit::Nanoseconds && !has_samples {
+        if is_drawn || unit == Unit::Nanoseconds && !has_samples {
             reading.add_spans(thread);
         } else {
             reading.add_weights(thread, unit);

@@ -99,6 +99,12 @@ impl<'a> Batch<'a> {
                     None => event.parse::<Strict>(chunk, at).inspect(|_| _ = self.shapes.learn(chunk, at)),
                 },
                 Some(b']') => return Outcome::Closed(at + 1),
+                Some(b'n') if chunk[at..].starts_with(b"null") => {
+                    self.trouble.at(Cause::NoPhase, at as u64);
+                    next = Ok(at + b"null".len());
+                    continue;
+                }
+                Some(_) if !is_last && b"null".starts_with(&chunk[at..]) => return Outcome::Unfinished(at),
                 Some(_) => Err(Stop::Invalid(at)),
                 None => return Outcome::Consumed,
             };

@@ -131,7 +131,7 @@ impl Collector {
         match event.phase {
             b'X' => builder.push(Span { start: event.start, end: event.end, frame, tag }),
             b'B' => builder.begin(event.start, frame, tag),
-            _ => builder.end(event.start, tag),
+            _ => builder.end_of(frame, event.start, tag),
         }
         if (event.rare.flow_in || event.rare.flow_out) && self.wants.links {
             let flow = (StrId::EMPTY, StrId::EMPTY, self.event_id(event, chunk, lane, false));

@@ -57,7 +57,8 @@ pub(super) fn finish(
             }
         }
         let syncs = resolve_syncs(&run, &collector.syncs, &places.lanes, &track_of);
-        run.timeline.links = links::links(&run, points, &track_of, &syncs);
+        let is_ours = envelope.member("whyslow").is_some();
+        run.timeline.links = links::links(&run, points, &track_of, &syncs, is_ours);
     }
     let peaks = collector.memory_peaks.into_iter();
     run.timeline.memory_peaks = peaks.map(|(device, peak)| (places::gpu_name(device), peak)).collect();
@@ -131,8 +132,12 @@ fn add_tracks(
         run.timeline.tracks.push(Track { location, spans });
     }
     // A parser looks ahead, so a declaration and the header after it overlap in every compilation.
-    let counted: Vec<bool> =
-        run.frames.iter().map(|frame| !frame.role.is_overlay() && frame.role != Role::Include).collect();
+    // Likewise, PyTorch opens an annotation in one Python function and closes it in another.
+    let is_python = |frame: &Frame| {
+        meanings.producer.is_some() && &run.strings[frame.category] == producers::PYTHON_FUNCTION
+    };
+    let counts = |frame: &Frame| !frame.role.is_overlay() && frame.role != Role::Include && !is_python(frame);
+    let counted: Vec<bool> = run.frames.iter().map(counts).collect();
     let overlaps = run
         .timeline
         .tracks

@@ -29,12 +29,14 @@ pub(crate) struct FlowPoint {
     pub sends: bool,
 }
 
-/// All the links of `run`. `track_of` gives the track of each lane that has one.
+/// All the links of `run`. `track_of` gives the track of each lane that has one. With `unique_ids`, as in
+/// our own exports, an end that precedes its start cannot be that of an earlier flow.
 pub(crate) fn links(
     run: &Run,
     mut points: Vec<FlowPoint>,
     track_of: &[Option<usize>],
     syncs: &[Sync],
+    unique_ids: bool,
 ) -> Vec<Link> {
     let mut bound = Vec::new();
     points.sort_by_key(|point| (point.lane, point.time));
@@ -52,7 +54,11 @@ pub(crate) fn links(
     }
     for flow in bound.chunk_by_mut(|left, right| left.0.flow == right.0.flow) {
         // A device's clock can be behind the host's, so that work seems to start before its launch.
-        if matches!(&*flow, [(end, at), (start, _)] if !end.sends && !start.receives && on_device(run, *at)) {
+        if let [(end, at), (start, _)] = &*flow
+            && !end.sends
+            && !start.receives
+            && (unique_ids || on_device(run, *at))
+        {
             flow.swap(0, 1);
         }
         let mut sender = None;

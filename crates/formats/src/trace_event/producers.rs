@@ -16,6 +16,9 @@ pub(super) fn is_operator(category: &[u8]) -> bool {
     matches!(category, b"cpu_op" | b"Operator")
 }
 
+/// The category of the Python calls that PyTorch records with `with_stack`.
+pub(super) const PYTHON_FUNCTION: &str = "python_function";
+
 /// The name of the instants that record an allocation.
 pub(super) const MEMORY: &str = "[memory]";
 
@@ -120,6 +123,11 @@ impl Producer {
         let mut frame = Frame { category: written.category, role, ..Frame::named(written.name) };
         if is_step(name) {
             frame.label = strings.intern(STEP);
+        } else if let Some((method, _)) =
+            name.rsplit_once(" at 0x").filter(|_| category == PYTHON_FUNCTION && name.ends_with('>'))
+        {
+            // The object's address differs between ranks and runs.
+            frame.label = strings.intern(&format!("{method}>"));
         } else if self.is_llvm {
             // With the activity as the category, `--by category` gives the compiler's phases.
             frame.category = written.name;
@@ -157,8 +165,9 @@ impl Producer {
             _ if waits(name, category) => Role::Wait,
             _ if self.is_kineto && compiles(name) => Role::Compile,
             _ if is_operator(category.as_bytes()) => Role::Operator,
+            (_, "user_annotation") if is_gloo_collective(name) => Role::Comm,
             (_, "user_annotation") => Role::Annotation,
-            (_, "python_function") if name.starts_with("nn.Module: ") => Role::Module,
+            (_, PYTHON_FUNCTION) if name.starts_with("nn.Module: ") => Role::Module,
             _ => device_role(category.as_bytes()).filter(|_| self.is_kineto).unwrap_or(Role::Work),
         }
     }
@@ -178,6 +187,10 @@ pub(crate) fn loads_input(name: &str) -> bool {
     name.starts_with("enumerate(DataLoader)")
         || name.contains("dataloader.py") && name.contains("__next__")
         || name.starts_with("IteratorGetNext")
+}
+
+fn is_gloo_collective(name: &str) -> bool {
+    name.strip_prefix("gloo:").is_some_and(|call| !call.starts_with("send") && !call.starts_with("recv"))
 }
 
 fn compiles(name: &str) -> bool {

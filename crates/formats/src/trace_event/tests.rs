@@ -79,6 +79,34 @@ fn begins_and_ends_pair_by_time_before_they_nest() {
 }
 
 #[test]
+fn begins_with_one_start_get_their_own_ends_in_any_order() {
+    let event = |phase, name, time| format!(r#"{{"ph":"{phase}","name":"{name}","ts":{time}}}"#);
+    let [outer, inner] = ["outer", "inner"].map(|name| event("B", name, 0));
+    let named = [event("E", "outer", 9), event("E", "inner", 4)];
+    let bare = [event("E", "", 9), event("E", "", 4)];
+    for events in [
+        [&inner, &named[1], &outer, &named[0]],
+        [&inner, &bare[1], &outer, &bare[0]],
+        [&inner, &outer, &named[1], &named[0]],
+        [&outer, &bare[0], &inner, &bare[1]],
+        [&outer, &inner, &bare[1], &bare[0]],
+    ] {
+        let text = format!("[{}]", events.map(String::as_str).join(","));
+        assert_eq!(spans(&read_one(&text).0), expected(&[("outer", 0, 9), ("inner", 0, 4)]), "{text}");
+    }
+}
+
+#[test]
+fn null_elements_are_passed_over_wherever_a_chunk_ends() {
+    let text = format!("[null,\n{},null]", long_trace().join(",null,"));
+    assert_eq!(counts(&read_one(&text).1), [("no_phase", 201)]);
+    for chunk_bytes in 1..40 {
+        let (spans, diagnostics) = read_split(text.as_bytes(), chunk_bytes, 1).unwrap();
+        assert_eq!((spans.len(), counts(&diagnostics)), (200, vec![("no_phase", 201)]), "{chunk_bytes}");
+    }
+}
+
+#[test]
 fn odd_values_are_kept_and_unusable_events_are_counted_by_cause() {
     let (run, diagnostics) = read_one(
         r#"[{"ph":"X","name":"a","tid":7,"ts":"-2.000","dur":1e0,"args":{"x":NaN,"y":-inf}},

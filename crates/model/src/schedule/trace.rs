@@ -138,6 +138,8 @@ pub struct Flow<'a> {
     pub from: (usize, Interval),
     /// The effect.
     pub to: (usize, Interval),
+    /// Where the cause has spans inside it, an instant at which none of them is open.
+    pub leaves: Option<i64>,
 }
 
 /// A value that changes over time.

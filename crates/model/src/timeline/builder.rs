@@ -7,6 +7,8 @@ use crate::FrameId;
 
 /// Marks a span whose end event has not been paired yet.
 const OPEN: i64 = i64::MIN;
+/// How many spans that start together an end chooses among.
+const TIED_SPANS: usize = 256;
 
 /// What [`TrackBuilder::finish`] had to decide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +24,7 @@ struct End {
     time: i64,
     /// The number of spans written before it, which orders it among begins at the same time.
     position: u32,
+    frame: Option<FrameId>,
     tag: TagId,
 }
 
@@ -46,7 +49,12 @@ impl TrackBuilder {
 
     /// Closes the innermost span that is open at `time`, which takes `tag` if it has none.
     pub fn end(&mut self, time: i64, tag: TagId) {
-        self.ends.push(End { time, position: self.spans.len() as u32, tag });
+        self.ends.push(End { time, position: self.spans.len() as u32, frame: None, tag });
+    }
+
+    /// As [`Self::end`], where `frame` decides between open spans that start together.
+    pub fn end_of(&mut self, frame: FrameId, time: i64, tag: TagId) {
+        self.ends.push(End { time, position: self.spans.len() as u32, frame: Some(frame), tag });
     }
 
     /// Pairs begins with ends, then puts the spans in the order of a [`super::Track`].
@@ -81,7 +89,7 @@ impl TrackBuilder {
         for end in ends {
             let precedes = |&index: &u32| (spans[index as usize].start, index) < (end.time, end.position);
             open.extend(std::iter::from_fn(|| begins.next_if(precedes)));
-            let Some(index) = open.pop() else {
+            let Some(index) = closed_by(&end, &open, spans).map(|place| open.remove(place)) else {
                 stray += 1;
                 continue;
             };
@@ -93,6 +101,18 @@ impl TrackBuilder {
         }
         stray
     }
+}
+
+/// The place in `open` of the span that `end` closes. Times cannot say which of several that start
+/// together is the innermost, and some tracers write a child's pair of events before its parent's.
+fn closed_by(end: &End, open: &[u32], spans: &[Span]) -> Option<usize> {
+    let (last, span) = (open.len().checked_sub(1)?, |place: usize| &spans[open[place] as usize]);
+    let tied =
+        || (0..=last).rev().take(TIED_SPANS).take_while(|&place| span(place).start == span(last).start);
+    let is_named = |place: &usize| Some(span(*place).frame) == end.frame;
+    let is_earlier = |place: &usize| open[*place] < end.position;
+    let earlier = || tied().filter(is_earlier);
+    earlier().find(is_named).or_else(|| tied().find(is_named)).or_else(|| earlier().next()).or(Some(last))
 }
 
 /// A stable sort into track order.

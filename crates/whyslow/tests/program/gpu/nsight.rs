@@ -50,3 +50,35 @@ fn each_process_of_an_export_is_a_rank() {
     folder.write("cut.sqlite", &written[..written.len() / 2]);
     assert!(folder.error("gpu cut.sqlite").contains("cut or corrupt"));
 }
+
+/// Stream 9 waits for the second record of an event on stream 7, and the host for stream 9.
+const WAITS: &str = "
+    CREATE TABLE StringIds (id INTEGER PRIMARY KEY, value TEXT);
+    INSERT INTO StringIds VALUES (1, 'first'), (2, 'second'), (3, 'user'), (4, 'cudaCall'), (5, 'cudaStreamSynchronize');
+    CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, end, deviceId, streamId, correlationId, globalPid, demangledName);
+    INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (100, 200, 0, 7, 1, 0, 1), (200, 300, 0, 7, 3, 0, 2), (900000, 900100, 0, 9, 6, 0, 3);
+    CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (start, end, globalTid, correlationId, nameId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES
+        (10, 15, 1, 1, 4), (20, 25, 1, 2, 4), (30, 35, 1, 3, 4), (40, 45, 1, 4, 4), (50, 55, 1, 5, 4), (60, 65, 1, 6, 4),
+        (70, 900200, 1, 7, 5);
+    CREATE TABLE CUPTI_ACTIVITY_KIND_CUDA_EVENT (deviceId, streamId, correlationId, globalPid, eventId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_CUDA_EVENT VALUES (0, 7, 2, 0, 1), (0, 7, 4, 0, 1), (0, 9, 8, 0, 1);
+    CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION (deviceId, streamId, correlationId, globalPid, syncType, eventId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (0, 9, 5, 0, 2, 1), (0, 9, 7, 0, 3, 4294967295);
+";
+
+#[test]
+fn the_critical_path_follows_a_recorded_wait_for_an_event() {
+    let kernels_on_path = |script: &str| {
+        let folder = Folder::new();
+        rusqlite::Connection::open(folder.path("r.sqlite")).unwrap().execute_batch(script).unwrap();
+        let report = folder.json("critical-path r.sqlite");
+        let computing = rows(&report, "segments").iter().filter(|row| row["kind"] == "compute");
+        computing.map(|row| row["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(kernels_on_path(WAITS), ["first", "second", "user"]);
+    assert_eq!(
+        kernels_on_path(&format!("{WAITS} DROP TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION;")),
+        ["user"]
+    );
+}

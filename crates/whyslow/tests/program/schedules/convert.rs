@@ -156,3 +156,44 @@ fn tasks_keep_their_names() {
         assert_eq!(columns(&folder.json("top out"), "frames", &["name", "self"]), json!([["0-0-1 (f)", 10]]));
     }
 }
+
+#[test]
+fn flows_keep_their_spans_across_clock_skew_and_inner_spans() {
+    let span =
+        |name, pid, ts, dur| json!({"ph": "X", "name": name, "pid": pid, "tid": 1, "ts": ts, "dur": dur});
+    let point = |phase, id, pid, ts| json!({"ph": phase, "bp": "e", "name": "f", "cat": "f", "id": id, "pid": pid, "tid": 1, "ts": ts});
+    let process = |pid, name| json!({"ph": "M", "name": "process_name", "pid": pid, "args": {"name": name}});
+    let events = [
+        [process(2, "CANN"), process(3, "Ascend Hardware"), span("first", 3, 0, 5), span("inner", 2, 20, 70)],
+        [span("outer", 2, 10, 80), span("late", 3, 100, 5), point("s", 1, 2, 11), point("f", 1, 3, 100)],
+        [span("call", 2, 220, 10), span("early", 3, 200, 5), point("s", 2, 2, 221), point("f", 2, 3, 200)],
+    ];
+    let folder = Folder::with(&[("t.json", &json!(events.concat()).to_string())]);
+    folder.text("convert t.json --to chrome -o out.json");
+    for (table, names) in
+        [("launches", ["without_launch", "delay_total"]), ("segments", ["name", "duration"])]
+    {
+        let command = if table == "launches" { "gpu" } else { "critical-path --span late" };
+        let [before, after] = ["t.json", "out.json"]
+            .map(|file| columns(&folder.json(&format!("{command} {file}")), table, &names));
+        assert_eq!(after, before, "{table}");
+    }
+    let flows = folder.read_json("out.json")["traceEvents"].as_array().unwrap().clone();
+    assert_eq!(flows.iter().find(|event| event["ph"] == "s").unwrap()["ts"], 10);
+}
+
+#[test]
+fn speedscope_events_without_a_unit_become_microseconds() {
+    let event = |kind, frame, at| json!({"type": kind, "frame": frame, "at": at});
+    let events = [event("O", 0, 0), event("O", 1, 2), event("C", 1, 5), event("C", 0, 9)];
+    let profile =
+        json!({"type": "evented", "unit": "none", "startValue": 0, "endValue": 9, "events": events});
+    let file = json!({"shared": {"frames": [{"name": "a"}, {"name": "b"}]}, "profiles": [profile]});
+    let folder = Folder::with(&[("s.json", &file.to_string())]);
+    assert!(folder.run("convert s.json --to chrome -o t.json").stderr.contains("taken as a microsecond"));
+    assert_eq!(
+        columns(&folder.json("top t.json"), "frames", &["name", "self"]),
+        json!([["a", 6000], ["b", 3000]])
+    );
+    assert_eq!(columns(&folder.json("top s.json"), "frames", &["name", "self"]), json!([["a", 6], ["b", 3]]));
+}
