@@ -12,6 +12,8 @@ use crate::{Analysis, Selection, Summarised};
 const MOST_FINDINGS: usize = 3;
 /// The share of compile time below which a header gets no finding, unless it is the costliest.
 const COSTLY_SHARE: f64 = 0.05;
+/// How many times the median a compilation must take to stand out.
+const SLOW_FACTOR: f64 = 3.0;
 
 pub(super) struct Headers {
     selection: Selection,
@@ -85,6 +87,7 @@ impl Analysis for Headers {
                 .titled("Headers, with what they include");
         for run in runs {
             let units = run.parts.len();
+            report.findings.extend(slowest_compilation(&run));
             let (subject, Summary { compile_time, headers }) = run.merged(Summary::merge);
             let (label, unit) = (subject.info.label.as_str(), subject.info.clock.unit());
             let mut headers: Vec<_> =
@@ -126,6 +129,25 @@ impl Analysis for Headers {
         report.tables.push(table);
         Ok(())
     }
+}
+
+/// The compilation that a parallel build ends up waiting for, if one stands out.
+fn slowest_compilation(Summarised { subject, parts }: &Summarised<Summary>) -> Option<Finding> {
+    let mut times: Vec<_> = parts.iter().map(|part| (part.summary.compile_time, &part.info.file)).collect();
+    times.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let (&(time, file), median) = (times.last()?, times[(times.len() - 1) / 2].0);
+    let (whole, unit) = (times.iter().map(|(time, _)| time).sum::<f64>(), subject.info.clock.unit());
+    (time > SLOW_FACTOR * median && time >= COSTLY_SHARE * whole).then(|| {
+        let message = format!(
+            "The slowest compilation, {}, takes {}, {} of compile time; the median one takes {}.",
+            short_name(file),
+            unit.show(time),
+            percent(time / whole),
+            unit.show(median)
+        );
+        let finding = Finding::new("slow_compilation", message).at_stake(time - median, whole, unit);
+        finding.in_run(&subject.info.label).in_file(file).next(subject.next_on(&[file], "explain", &[]))
+    })
 }
 
 impl Summary {

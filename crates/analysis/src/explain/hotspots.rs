@@ -4,6 +4,7 @@ use whyslow_model::{
     Finding, Interval, LocationKind, OrderedSet, Report, Result, Role, Run, Unit, counted, percent,
 };
 
+use super::activities::largest_part;
 use crate::blame::mostly_in_mpi;
 use crate::names::{pattern_for, short_name};
 use crate::selection::Filter;
@@ -19,6 +20,8 @@ const HOTSPOT_SHARE: f64 = 0.05;
 const WAITING_SHARE: f64 = 0.2;
 /// The ratio of maximum to mean from which a hotspot is called uneven.
 const UNEVEN: f64 = 1.2;
+/// The share of its length below which a trace's spans say little of where the time went.
+const SPARSE: f64 = 0.5;
 
 pub(super) struct Hotspots {
     selection: Selection,
@@ -31,7 +34,8 @@ pub(super) struct Summary {
     activities: Option<Breakdown>,
     /// The stack samples that a trace carries beside its spans.
     samples: Option<Breakdown>,
-    operations: Flat,
+    /// The length of the timeline, if the frames are its spans.
+    length: f64,
     /// The functions that run mostly below MPI calls.
     in_mpi: OrderedSet<String>,
     /// With a device, host time is only at stake while the device waits for it.
@@ -97,22 +101,6 @@ impl Hotspots {
         Some(finding.next(self.callers(subject, name, self.selection.metric.as_deref())))
     }
 
-    fn slowest_operation(&self, operations: &Flat, subject: &Subject) -> Option<Finding> {
-        let rows = operations.ranked(|totals| totals.total);
-        let &(name, row) = rows.iter().find(|(name, row)| row.total > 0.0 && self.filter.keeps(name))?;
-        let message = format!(
-            "Among async operations, {} stays open longest: {} over {}. They overlap, so this is latency, not work.",
-            short_name(name),
-            operations.metric.unit.show(row.total),
-            counted(row.count.unwrap_or(0.0) as usize, "operation"),
-        );
-        Some(
-            Finding::new("async_latency", message)
-                .at_path([name])
-                .next(subject.next("top", &["--filter", &pattern_for(name)])),
-        )
-    }
-
     fn callers(&self, subject: &Subject, name: &str, metric: Option<&str>) -> String {
         let (pattern, range) = (pattern_for(name), self.selection.range.as_ref().map(ToString::to_string));
         let mut options = vec!["--bottom-up", "--filter", &pattern];
@@ -129,7 +117,13 @@ impl Hotspots {
         if let Some(activities) = &summary.activities {
             let instances =
                 |name: &str| subject.next("top", &["--filter", &format!("^{}( |$)", regex::escape(name))]);
-            findings.extend(self.hotspots(activities, MOST_HOTSPOTS, |_| false, instances));
+            for mut finding in self.hotspots(activities, MOST_HOTSPOTS, |_| false, instances) {
+                let (activity, own) = (&finding.evidence.path[0], finding.amount.unwrap_or(0.0));
+                if let Some(part) = largest_part(&summary.frames.flat, activity, own) {
+                    finding.message += &format!(" {part}");
+                }
+                findings.push(finding);
+            }
         } else if !summary.has_device {
             let callers = |name: &str| self.callers(subject, name, self.selection.metric.as_deref());
             // The causes of waiting get the room on the screen; the table below lists the other hotspots.
@@ -139,10 +133,14 @@ impl Hotspots {
             // A lock or a loop in the MPI library is how a rank waits, and no code to mend.
             let is_mpi =
                 |name: &str| summary.in_mpi.contains(name) || Role::in_parallel_program(name) == Role::Comm;
+            // The other ranks wait for a straggler in the collective, and between the operators of their step.
+            let has_straggler = has(&["straggler"]);
+            let is_held_up =
+                |name: &str| matches!(summary.frames.flat.rows[name].role, Role::Comm | Role::Step);
             findings.extend(self.hotspots(
                 &summary.frames,
                 if is_crowded { 1 } else { MOST_HOTSPOTS },
-                |name| explains_mpi && is_mpi(name),
+                |name| explains_mpi && is_mpi(name) || has_straggler && is_held_up(name),
                 callers,
             ));
             findings.extend(self.waiting(&summary.frames.flat, subject).filter(|_| !explains_idle_threads));
@@ -155,7 +153,7 @@ impl Hotspots {
                 |name| self.callers(subject, name, Some(&samples.flat.metric.name)),
             ));
         }
-        findings.extend(self.slowest_operation(&summary.operations, subject));
+        findings.extend(untraced(summary));
         findings.extend(labels(subject));
         findings
     }
@@ -173,7 +171,7 @@ fn describe(breakdown: &Breakdown, name: &str, row: Totals) -> String {
         _ => String::new(),
     };
     let measured = match (metric.name.as_str(), unit) {
-        ("time", _) | ("weight", Unit::Nanoseconds) => "recorded time".to_owned(),
+        ("time", _) | ("weight" | "ns", Unit::Nanoseconds) => "recorded time".to_owned(),
         ("count" | "weight", _) => "the weight".to_owned(),
         (name, _) => format!("'{name}'"),
     };
@@ -217,6 +215,20 @@ fn place(name: &str, detail: &Detail) -> Option<String> {
     }
 }
 
+/// Warns that the hotspots of a sparse trace may be a small part of its time.
+fn untraced(Summary { frames, length, has_device, .. }: &Summary) -> Option<Finding> {
+    let unit = &frames.flat.metric.unit;
+    (frames.whole < SPARSE * length && !has_device).then(|| {
+        let message = format!(
+            "Spans cover at most {} of the trace's {}, and shares are of that part. If the program was not idle \
+             in the rest, record a sampling profile or more categories.",
+            percent(frames.whole / length),
+            unit.show(*length)
+        );
+        Finding::new("untraced", message)
+    })
+}
+
 /// Points to the labels that a pprof profile's samples carry.
 fn labels(subject: &Subject) -> Option<Finding> {
     let labels = subject.info.attributes.get("labels")?;
@@ -250,6 +262,8 @@ impl Analysis for Hotspots {
             && run.frames.iter().any(|frame| frame.label != frame.name && frame.category == frame.name);
         let sampled =
             run.tree_metrics().into_iter().nth(1).filter(|_| of_spans && self.selection.metric.is_none());
+        let extent =
+            of_spans.then(|| run.timeline.extent()?.within(range.unwrap_or(Interval::ALL))).flatten();
         Ok(Some(Summary {
             activities: detailed
                 .then(|| by_metric((None, measured.metric.clone()), &Group::Category))
@@ -257,7 +271,7 @@ impl Analysis for Hotspots {
             samples: sampled.map(|metric| by_metric(metric, &Group::Name)).transpose()?,
             in_mpi: measured.tree.iter().flat_map(|tree| mostly_in_mpi(run, tree)).collect(),
             frames: add_up(measured, &Group::Name)?,
-            operations: Flat::of_async(run, range.unwrap_or(Interval::ALL)),
+            length: extent.map_or(0.0, |extent| extent.duration() as f64),
             has_device: of_spans
                 && run.locations.iter().any(|location| location.kind == LocationKind::Stream),
         }))
@@ -282,7 +296,7 @@ impl Summary {
         self.frames.merge(other.frames);
         Breakdown::merge_optional(&mut self.activities, other.activities);
         Breakdown::merge_optional(&mut self.samples, other.samples);
-        self.operations.merge(other.operations);
+        self.length += other.length;
         self.in_mpi.extend(other.in_mpi);
         self.has_device |= other.has_device;
     }

@@ -99,7 +99,8 @@ impl Analysis for Explain {
             }
         }
         if !answered {
-            let message = "the input holds no spans, call paths or results to explain; record a trace with durations";
+            let message =
+                "the input holds no spans, call paths or results to explain; record a trace with durations";
             report.diagnostics.push(Diagnostic::warning("nothing_to_explain", message));
         } else if report.findings.is_empty() {
             self.selection.explain_no_rows(report);

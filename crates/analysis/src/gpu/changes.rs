@@ -1,6 +1,6 @@
 //! What `compare` says of the devices: which part of a step grew or shrank.
 
-use whyslow_model::{Cell, Finding, OrderedMap, Report, Table, Unit};
+use whyslow_model::{Cell, Finding, Map, Report, Table, Unit};
 
 use super::findings::show;
 use super::idle::Cause;
@@ -35,28 +35,32 @@ struct Side {
     lacks_steps: bool,
 }
 
-/// Compares the devices of each input with those of the input at position `base`.
-pub(crate) fn report(runs: &[Summarised<GpuSummary>], base: usize, report: &mut Report) {
-    let mut sides: OrderedMap<usize, (Job<'_>, Side)> = OrderedMap::default();
-    for run in runs {
-        let job = Job::new(run, None);
-        let side = Side::of(&job);
-        match sides.get_mut(&run.subject.input) {
-            Some((_, sum)) => sum.add(&side),
-            None => drop(sides.insert(run.subject.input, (job, side))),
-        }
+/// Compares the devices of each pair of sides: the new one's label, and the labels of the runs of both.
+pub(crate) fn report<'a>(
+    runs: &[Summarised<GpuSummary>],
+    pairs: impl Iterator<Item = (&'a str, [&'a [String]; 2])>,
+    report: &mut Report,
+) {
+    let runs: Map<&str, _> = runs.iter().map(|run| (run.subject.info.label.as_str(), run)).collect();
+    let side = |members: &[String]| {
+        let members: Vec<_> = members.iter().filter_map(|label| runs.get(label.as_str())).collect();
+        let mut sum = Side::default();
+        members.iter().for_each(|run| sum.add(&Side::of(&Job::new(run, None))));
+        (sum.devices > 0.0).then(|| (&members[0].subject, sum))
+    };
+    let sides: Vec<_> =
+        pairs.filter_map(|(label, [base, new])| Some((label, side(base)?.1, side(new)?))).collect();
+    if sides.is_empty() {
+        return;
     }
-    sides.retain(|_, (_, side)| side.devices > 0.0);
-    let Some((_, old)) = sides.shift_remove(&base).filter(|_| !sides.is_empty()) else { return };
 
     let table = Table::new("gpu_changes", &["run", "base", "new", "difference", "name"]);
     let mut table = table.machine_only(if sides.len() > 1 { &[] } else { &["run"] });
-    let by_step = !old.lacks_steps && sides.values().all(|(_, side)| !side.lacks_steps);
+    let by_step = sides.iter().all(|(_, old, (_, new))| !old.lacks_steps && !new.lacks_steps);
     let each = if by_step { "in a typical step" } else { "over the whole trace" };
-    for (job, new) in sides.values() {
-        let [old, new] = [&old, new]
+    for &(label, ref old, (subject, ref new)) in &sides {
+        let [old, new] = [old, new]
             .map(|side| side.parts.map(|part| part / if by_step { side.steps } else { side.devices }));
-        let label = job.subject.input_label.as_str();
         for (((name, _), old), new) in
             PARTS.iter().zip(old).zip(new).filter(|((_, old), new)| *old > 0.0 || *new > 0.0)
         {
@@ -79,7 +83,7 @@ pub(crate) fn report(runs: &[Summarised<GpuSummary>], base: usize, report: &mut 
                 whole,
                 Unit::Nanoseconds,
             );
-            report.findings.push(finding.in_run(label).next(job.subject.next("gpu", &[])));
+            report.findings.push(finding.in_run(label).next(subject.next("gpu", &[])));
         }
     }
     report.tables.push(table.titled(format!("Each GPU's time {each}")));

@@ -15,7 +15,7 @@ const NAMED_SHARE: f64 = 0.05;
 /// It must also cause this many times an even share of all waiting, or three quarters of it.
 const UNEVEN_FACTOR: f64 = 1.6;
 /// The share of the wait that a difference must reach to be given as its reason.
-const REASON_SHARE: f64 = 0.25;
+pub(super) const REASON_SHARE: f64 = 0.25;
 
 /// One rank's record over the matched collectives.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +55,20 @@ pub(super) fn records<'a, 'b: 'a>(
     records
 }
 
+/// The ranks that are to be named. `whole` is the summed time of those that wait when one is late.
+pub(super) fn standing_out<'a, 'b>(
+    records: &'a OrderedMap<u32, Record<'b>>,
+    whole: f64,
+) -> impl Iterator<Item = (u32, &'a Record<'b>)> {
+    let all_waiting: f64 = records.values().map(|record| record.made_others_wait).sum();
+    let least =
+        ((UNEVEN_FACTOR / records.len() as f64).min(0.75) * all_waiting).max(NAMED_SHARE * whole.max(1.0));
+    records
+        .iter()
+        .filter(move |(_, record)| record.made_others_wait >= least)
+        .map(|(&rank, record)| (rank, record))
+}
+
 /// A finding for each rank that stands out or, if none does, one that says so.
 pub(super) fn findings(job: &Job<'_>) -> Vec<Finding> {
     let meetings = || job.typical_meetings();
@@ -67,12 +81,9 @@ pub(super) fn findings(job: &Job<'_>) -> Vec<Finding> {
         meetings().map(|meeting| meeting.0.len() - 1).sum::<usize>() as f64 / meetings().count() as f64;
     let (whole, all_waiting) =
         (step_time(job), records.values().map(|record| record.made_others_wait).sum::<f64>());
-    let uneven = (UNEVEN_FACTOR / records.len() as f64).min(0.75) * all_waiting;
-    let stands_out =
-        |record: &Record<'_>| record.made_others_wait >= uneven.max(NAMED_SHARE * whole * others);
-    let named = records.iter().filter(|(_, record)| stands_out(record));
+    let named = standing_out(&records, whole * others);
     let findings: Vec<_> =
-        named.filter_map(|(&rank, record)| straggler(job, rank, record, others, whole)).collect();
+        named.filter_map(|(rank, record)| straggler(job, rank, record, others, whole)).collect();
     if !findings.is_empty() {
         return findings;
     }

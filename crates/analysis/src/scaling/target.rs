@@ -21,7 +21,7 @@ pub(crate) fn parse_targets(texts: &[String]) -> Result<Vec<Parameters>> {
     texts.iter().map(parse).collect()
 }
 
-/// Checks that `targets` name parameters of `known`, and give numbers for numbers.
+/// Checks that `targets` name parameters of `known`, and give numbers for numbers and sizes for sizes.
 pub(crate) fn check_names<'a>(
     targets: &[Parameters],
     known: impl Iterator<Item = &'a Parameters> + Clone,
@@ -34,6 +34,10 @@ pub(crate) fn check_names<'a>(
             return Err(Error::usage(format!(
                 "--at needs a number for {name}, such as 4096 or 1e6, not '{value}'"
             )));
+        } else if matches!(value, Parameter::Number(number) if *number < 0.0)
+            && known.clone().all(|each| number(each, name).is_none_or(|measured| measured >= 0.0))
+        {
+            return Err(Error::usage(format!("--at {name}={value} is negative, and no measured {name} is")));
         }
     }
     Ok(())

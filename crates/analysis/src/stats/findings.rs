@@ -89,8 +89,12 @@ fn extremes(subject: &Subject, results: &Results, main: &[&Entry]) -> Option<Fin
         [best, worst].map(|(centre, name)| format!("{} ({})", short_name(name), metric.unit.show(centre)));
     let factor = (worst.0 / best.0).max(best.0 / worst.0);
     let (kind, message, next) = if centres.len() == 1 {
-        let message =
-            format!("In {}, the only benchmark, {}, measures {}.", metric.name, short_name(best.1), metric.unit.show(best.0));
+        let message = format!(
+            "In {}, the only benchmark, {}, measures {}.",
+            metric.name,
+            short_name(best.1),
+            metric.unit.show(best.0)
+        );
         ("benchmark", message, subject.next("stats", &[]))
     } else if holds_alternatives(&subject.info) && factor.is_finite() {
         let message = format!(

@@ -25,6 +25,14 @@ const ADVICE: &[(&str, &str)] = &[
         r"^_*(GI_+)?(pthread_(spin|mutex|rwlock)_[[:word:]]*lock|lll_lock_wait|native_queued_spin_lock)",
         "Threads contend for a lock: hold it for less time, or split it.",
     ),
+    (
+        r"^enumerate\(DataLoader\)",
+        "The step waits for its data: raise the DataLoader's num_workers, or make a sample cheaper to load.",
+    ),
+    (
+        r"^ProfilerStep$",
+        "That is time between the recorded operators, in Python or waiting: record with with_stack=True to see where.",
+    ),
     (r"^_*(GI_+)?sched_yield", "This is a busy wait: its callers say what for."),
     (
         r"^_*(mem(cpy|move)(_[[:word:]]+)?|copy_user[[:word:]]*)(@.*)?$|^runtime\.memmove",

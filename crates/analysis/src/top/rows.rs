@@ -2,6 +2,7 @@
 
 use whyslow_model::{CallTree, FrameId, FrameKind, Interval, Map, PathId, Role, Run, Span, StrId, Value};
 
+use super::runtime::is_runtime;
 use super::spread::{Spread, Spreads};
 use super::{Group, Parts, Query, Totals};
 
@@ -236,12 +237,17 @@ fn add_places(run: &Run, tree: &CallTree<'_>, of_path: &[usize], own: &[f64], ro
     let (mut by_frame, mut by_caller) = (Map::<_, f64>::default(), Map::<_, f64>::default());
     // The row of the nearest path above that has another.
     let mut callers = vec![of_path[0]];
+    // A runtime's function is put down to the nearest row above that is the program's own, if there is one.
+    let of_runtime = |row: &Row| row.place.is_none_or(|frame| is_runtime(run, &run.frames[frame]));
+    let (of_runtime, mut owners): (Vec<bool>, _) = (rows.rows.iter().map(of_runtime).collect(), vec![None]);
     for (path, parent, frame) in tree.paths.iter() {
         let (row, above, own) = (of_path[path.index()], of_path[parent.index()], own[path.index()]);
         callers.push(if row == above { callers[parent.index()] } else { above });
+        owners.push(if of_runtime[row] { owners[parent.index()] } else { Some(row) });
         if own > 0.0 {
+            let caller = owners[path.index()].filter(|_| of_runtime[row]).unwrap_or(callers[path.index()]);
             *by_frame.entry((row, frame)).or_default() += own;
-            *by_caller.entry((row, callers[path.index()])).or_default() += own;
+            *by_caller.entry((row, caller)).or_default() += own;
         }
     }
     // Ties go to the lowest id, whatever the order of the maps.

@@ -94,15 +94,44 @@ impl Folder {
         outcome.stderr
     }
 
-    /// Runs the `next` command of each of a report's findings, which must show something.
+    /// Runs the `next` command of each of a report's findings, which must show what the finding is about.
     #[track_caller]
     pub fn follow_findings(&self, report: &Value) {
-        for next in
-            report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["next"].as_str())
-        {
-            let followed = self.json(next.strip_prefix("whyslow ").unwrap());
-            assert!(!codes(&followed).contains(&"no_match"), "{next}");
+        for finding in report["findings"].as_array().unwrap() {
+            assert_eq!(self.fault_of_next(finding), None, "{}", finding["next"]);
         }
+    }
+
+    /// What is wrong with a finding's `next` command, if it has one.
+    pub fn fault_of_next(&self, finding: &Value) -> Option<String> {
+        let outcome = self.in_shell(&format!("{} --format json", finding["next"].as_str()?));
+        if outcome.code != 0 {
+            return Some(format!("it ends with {}: {}", outcome.code, outcome.stderr));
+        }
+        let followed: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let mut tables = followed["tables"].as_object().unwrap().clone();
+        tables.retain(|name, rows| name != "runs" && !rows.as_array().unwrap().is_empty());
+        if tables.is_empty() || codes(&followed).contains(&"no_match") {
+            return Some("it shows nothing".to_owned());
+        }
+        // `stats` shows the benchmark `Parse [json]` of `compare` as `Parse`.
+        let (shown, path) =
+            (Value::from(tables).to_string(), finding["evidence"]["path"].as_array().unwrap());
+        let is_shown =
+            |name: &Value| shown.contains(name.to_string().trim_matches('"').split(" [").next().unwrap());
+        let picks_by_name = finding["next"].as_str()?.contains(" --filter ") && !path.is_empty();
+        (picks_by_name && !path.iter().any(is_shown)).then(|| format!("it shows none of {path:?}"))
+    }
+
+    /// Runs a line that starts with `whyslow`, through a POSIX shell where there is one.
+    fn in_shell(&self, line: &str) -> Outcome {
+        if !cfg!(unix) {
+            return self.run(line.strip_prefix("whyslow ").unwrap());
+        }
+        let script = format!("whyslow() {{ \"$0\" \"$@\"; }}; {line}");
+        let mut shell = Command::new("sh");
+        shell.current_dir(&self.path).args(["-c", &script, env!("CARGO_BIN_EXE_whyslow")]);
+        shell.output().unwrap().into()
     }
 }
 

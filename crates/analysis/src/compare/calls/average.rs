@@ -11,6 +11,8 @@ pub(super) struct Runs {
     pub label: String,
     pub paths: Vec<String>,
     pub subject: Subject,
+    /// The label of each run.
+    pub members: Vec<String>,
     pub metric: Metric,
     pub runs: Vec<Costs>,
 }
@@ -27,8 +29,9 @@ impl Runs {
             );
             return Err(Error::missing_data(message).in_file(&other.info.file));
         }
+        let members = runs.iter().map(|run| run.subject.info.label.clone()).collect();
         let runs = runs.into_iter().map(|run| run.merged(Costs::merge).1).collect();
-        Ok(Self { label, paths, subject, metric, runs })
+        Ok(Self { label, paths, subject, members, metric, runs })
     }
 
     pub fn has_steps(&self) -> bool {

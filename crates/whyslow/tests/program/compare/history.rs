@@ -140,6 +140,7 @@ fn an_exact_metric_steps_at_every_change() {
         steps(&folder.json("history . --fail-on-regression")),
         [["Link", "2.txt", "worse"], ["Link", "4.txt", "better"]]
     );
+    assert!(codes(&folder.json("history .")).is_empty());
 }
 
 #[test]

@@ -145,6 +145,21 @@ fn compare_says_which_part_of_a_step_changed() {
 }
 
 #[test]
+fn compare_keeps_the_devices_of_different_workloads_apart() {
+    let folder = Folder::new();
+    for (file, kernel, length) in
+        [("a/eval", "e", 100), ("b/eval", "e", 50), ("a/train", "t", 500), ("b/train", "t", 550)]
+    {
+        folder
+            .write(&format!("{file}.json"), Trace::default().kernel(0, 7, kernel, [10, 10 + length]).alone());
+    }
+    assert_eq!(
+        columns(&folder.json("compare a b"), "gpu_changes", &["run", "name", "difference"]),
+        json!([["b/eval", "compute", -50_000], ["b/train", "compute", 50_000]])
+    );
+}
+
+#[test]
 fn a_long_gap_before_queued_work_is_not_put_down_to_small_kernels() {
     let mut trace = Trace::default();
     trace.kernel(0, 7, "a", [10, 20]).kernel(2, 7, "b", [5020, 5030]);

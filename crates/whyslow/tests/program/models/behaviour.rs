@@ -150,3 +150,11 @@ fn a_negative_latency_is_named_and_left_out() {
     assert_eq!(codes(&report), ["negative_latency"]);
     assert_eq!(rows(&report, "programs")[0]["latency"], 287_000);
 }
+
+#[test]
+fn a_negative_size_is_refused() {
+    let folder = Folder::with(&[("log", &log(&[1, 2, 4, 8], |n| vec![("put", n)]))]);
+    for command in ["behaviour", "model"] {
+        assert!(folder.error(&format!("{command} log --at n=-5")).contains("n=-5 is negative"));
+    }
+}

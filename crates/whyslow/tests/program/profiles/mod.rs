@@ -3,6 +3,8 @@
 mod callgrind;
 mod corpus;
 mod cubex;
+mod findings;
+mod heapprofile;
 mod hpctoolkit_xml;
 mod pprof;
 mod sampled;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{span, with};
-use crate::support::{Folder, columns, kinds, root, rows};
+use crate::support::{Folder, codes, columns, kinds, root, row, rows};
 
 /// Four steps that each load for `loading` µs, then launch a kernel of 100 µs and wait for it.
 fn training(loading: u64) -> String {
@@ -77,4 +77,125 @@ fn the_readme_shows_what_its_command_prints() {
     let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     let printed = Folder::at(root()).text(arguments);
     assert!(shown.contains("record.h") && printed.starts_with(shown), "{printed}");
+}
+
+fn finding<'a>(report: &'a Value, kind: &str) -> &'a Value {
+    let found = report["findings"].as_array().unwrap().iter().find(|each| each["kind"] == kind);
+    found.unwrap_or_else(|| panic!("no {kind} in {:#}", report["findings"]))
+}
+
+fn message<'a>(report: &'a Value, kind: &str) -> &'a str {
+    finding(report, kind)["message"].as_str().unwrap()
+}
+
+fn operation(name: &str, start: u64, end: u64) -> [Value; 2] {
+    [("b", start), ("e", end)]
+        .map(|(phase, ts)| json!({"ph": phase, "name": name, "cat": "c", "id": name, "pid": 1, "ts": ts}))
+}
+
+#[test]
+fn a_trace_of_async_operations_alone_names_the_longest() {
+    let events = [operation("read", 10, 30), operation("connect", 0, 400)].concat();
+    let folder = Folder::with(&[("t.json", &json!(events).to_string())]);
+    let report = folder.json("t.json");
+    assert_eq!((kinds(&report), codes(&report)), (vec!["async_latency"], vec![]));
+    assert!(message(&report, "async_latency").contains("connect stays open longest: 400.0 µs"));
+    folder.follow_findings(&report);
+}
+
+#[test]
+fn a_sparse_trace_says_so_and_the_life_of_its_program_is_no_slow_operation() {
+    let mut events = [operation("Environment", 0, 1000), operation("read", 10, 30)].concat();
+    events.extend([span("start", 1, 0, 50), span("gc", 1, 900, 100)]);
+    let report = Folder::with(&[("t.json", &json!(events).to_string())]).json("t.json");
+    assert!(message(&report, "untraced").contains("at most 15.0% of the trace's 1.000 ms"));
+    assert_eq!(finding(&report, "async_latency")["evidence"]["path"], json!(["read"]));
+    assert!(!kinds(&Folder::with(&[("t.json", &super::small_trace())]).json("t.json")).contains(&"untraced"));
+}
+
+#[test]
+fn a_build_names_its_slowest_compilation_and_the_template_behind_it() {
+    let unit = |instances: u64| {
+        let instance = |at| {
+            let detail = if at == 0 { "Other<int>".to_owned() } else { format!("Grid<{at}, Cell<int>>") };
+            with(span("InstantiateClass", 1, 10 * at, 10), json!({"args": {"detail": detail}}))
+        };
+        let events = (0..instances).map(instance).chain([span("ExecuteCompiler", 1, 0, 10 * instances + 5)]);
+        json!({"traceEvents": events.collect::<Vec<_>>(), "beginningOfTime": 1}).to_string()
+    };
+    let folder = Folder::with(&[("b/a.json", &unit(1)), ("b/b.json", &unit(1)), ("b/grid.json", &unit(38))]);
+    let report = folder.json("b");
+    assert_eq!(finding(&report, "slow_compilation")["amount"], 370_000);
+    assert!(message(&report, "slow_compilation").contains("grid.json"));
+    assert!(message(&report, "hotspot").ends_with("92.5% of that is for Grid<…>."), "{report}");
+    folder.follow_findings(&report);
+    assert!(!kinds(&folder.json("b/a.json b/b.json")).contains(&"slow_compilation"));
+}
+
+#[test]
+fn only_a_slow_first_step_is_put_down_to_warm_up() {
+    for (slow, is_warm_up) in [(0, true), (2, false)] {
+        let step =
+            |at: u64| span(&format!("ProfilerStep#{at}"), 1, 100 * at, if at == slow { 100 } else { 50 });
+        let report = Folder::with(&[("t.json", &json!([0, 1, 2, 3].map(step)).to_string())]).json("t.json");
+        assert_eq!(message(&report, "slow_step").contains("warm-up"), is_warm_up);
+    }
+}
+
+/// Four steps of a job on CPUs, in which rank `late` spends 60 µs in `augment` before all reduce.
+fn gloo_rank(rank: u64, late: Option<u64>) -> String {
+    let annotation = |name: &str, tid, start, length| {
+        with(span(name, tid, start, length), json!({"cat": "user_annotation"}))
+    };
+    let (own, delay) = (60 * u64::from(late == Some(rank)), 60 * u64::from(late.is_some()));
+    let step = |step: u64| {
+        let start = 1000 * rank + 100 * step;
+        [
+            annotation(&format!("ProfilerStep#{step}"), 1, start, 30 + delay),
+            annotation("augment", 1, start, own),
+            with(span("aten::mm", 1, start + own, 20), json!({"cat": "cpu_op"})),
+            annotation("gloo:all_reduce", 2 + step as u32 % 2, start + own + 20, delay - own + 10),
+        ]
+    };
+    let events: Vec<_> = (0..4).flat_map(step).collect();
+    json!({"distributedInfo": {"rank": rank, "world_size": 3}, "traceEvents": events}).to_string()
+}
+
+#[test]
+fn a_job_on_cpus_names_its_late_rank_and_not_the_waits_of_the_others() {
+    let folder = Folder::new();
+    for rank in 0..3 {
+        folder.write(&format!("late/{rank}.json"), gloo_rank(rank, Some(1)));
+        folder.write(&format!("even/{rank}.json"), gloo_rank(rank, None));
+    }
+    let report = folder.json("late");
+    assert_eq!(kinds(&report)[0], "straggler");
+    let said = message(&report, "straggler");
+    assert!(
+        said.contains("rank 1 makes each other rank wait 240.0 µs")
+            && said.ends_with("240.0 µs more than they do in augment."),
+        "{said}"
+    );
+    assert_eq!(
+        columns(&report, "ranks.stragglers", &["rank", "made_others_wait"]),
+        json!([[0, 0], [1, 480_000], [2, 0]])
+    );
+    assert!(!report["findings"].to_string().contains("gloo:all_reduce"));
+    folder.follow_findings(&report);
+    assert!(!kinds(&folder.json("even")).contains(&"straggler"));
+}
+
+#[test]
+fn python_calls_may_cross_annotations_and_lose_their_addresses() {
+    let call =
+        |name: &str, start, length| with(span(name, 1, start, length), json!({"cat": "python_function"}));
+    let events = [
+        call("profiler.py(9): __enter__", 0, 10),
+        with(span("ProfilerStep#1", 1, 5, 95), json!({"cat": "user_annotation"})),
+        call("<built-in method add of Tensor object at 0x7f01>", 20, 10),
+        call("<built-in method add of Tensor object at 0x7f02>", 40, 10),
+    ];
+    let report = Folder::with(&[("t.json", &json!(events).to_string())]).json("top t.json");
+    assert_eq!(row(&report, "frames", "name", "<built-in method add of Tensor object>")["count"], 2);
+    assert!(codes(&report).is_empty());
 }
