@@ -3,7 +3,7 @@
 use crate::SpanRef;
 
 /// Collectives and messages between ranks. Readers fill it when [`crate::Wants::communication`] is set.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Communication {
     /// One per instance of a collective operation.
     pub collectives: Vec<Collective>,

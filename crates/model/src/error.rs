@@ -23,6 +23,8 @@ pub enum ErrorKind {
     MissingData,
     /// An option or a call is wrong.
     Usage,
+    /// The caller asked for the work to stop.
+    Cancelled,
 }
 
 /// Why a question could not be answered.

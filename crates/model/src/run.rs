@@ -134,7 +134,7 @@ impl RunInfo {
 }
 
 /// Everything read from one file, or from one folder that a reader claims.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Run {
     /// Label, parameters and status.
     pub info: RunInfo,

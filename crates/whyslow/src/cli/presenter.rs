@@ -129,7 +129,9 @@ impl Presenter {
             let narrowed = self.table.as_ref().map(|name| whyslow_render::only_table(report, name));
             let report = narrowed.unwrap_or_else(|| Ok(report.clone()))?;
             let has_format = self.format.is_some();
-            caller::answer(|answer| (answer.report, answer.options, answer.has_format) = (report, options, has_format));
+            caller::answer(|answer| {
+                (answer.report, answer.options, answer.has_format) = (report, options, has_format)
+            });
         }
         Ok(if report.gate_failed { Exit::GateFailed } else { Exit::Done })
     }

@@ -21,16 +21,20 @@ pub struct NofibTables {
 /// Compares logs of the nofib suite with the first of them, as nofib-analyse does.
 pub fn nofib(logs: &[Input], options: &NofibOptions) -> Result<NofibTables> {
     let mut diagnostics = Vec::new();
-    let logs: Vec<_> = logs.iter().map(|log| read(log.path(), &mut diagnostics)).collect::<Result<_>>()?;
+    let logs: Vec<_> = logs.iter().map(|log| read(log, &mut diagnostics)).collect::<Result<_>>()?;
     let text = analyse(&logs, options, &mut diagnostics)?;
     Ok(NofibTables { text, diagnostics })
 }
 
-fn read(path: Option<&Path>, diagnostics: &mut Vec<Diagnostic>) -> Result<NamedLog> {
+fn read(input: &Input, diagnostics: &mut Vec<Diagnostic>) -> Result<NamedLog> {
+    let path = input.path();
     let origin = path.map_or(Origin::Stdin, |path| Origin::Path(path.to_owned()));
     let item = Item { origin, format: Some(format_named("nofib")?), bytes: 0, in_folder: false };
     let mut context = Context::new(Default::default());
-    let log = item.read(&mut context)?.into_iter().find_map(|run| run.nofib);
+    let log = match &input.kept {
+        Some(kept) => kept.lend(&mut context)?.iter().find_map(|run| run.nofib.clone()),
+        None => item.read(&mut context)?.into_iter().find_map(|run| run.nofib),
+    };
     diagnostics.extend(context.diagnostics.into_vec().into_iter().map(|each| each.in_file(item.name())));
     Ok(NamedLog {
         heading: path.and_then(Path::file_name).map(|name| name.display().to_string()),

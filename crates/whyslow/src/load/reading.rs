@@ -1,6 +1,6 @@
 //! Reads and summarises every file, in parallel.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::borrow::Cow;
 
 use rayon::prelude::*;
 use regex::Regex;
@@ -12,6 +12,7 @@ use whyslow_model::{
 };
 
 use super::Inputs;
+use super::kept::KeptItem;
 
 /// One run of one file, after its data has been dropped.
 #[derive(Clone, Serialize, Deserialize)]
@@ -43,10 +44,12 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(inputs: &'a Inputs, diagnostics: &mut Vec<Diagnostic>) -> Result<Self> {
+        Self::of_items(inputs, find_items(inputs, |_, more| diagnostics.extend(more))?)
+    }
+
+    pub(super) fn of_items(inputs: &'a Inputs, items: Vec<(usize, Item)>) -> Result<Self> {
         let pattern = inputs.parameters_from.as_deref().map(parameter_pattern).transpose()?;
-        let items = items(inputs, diagnostics)?;
-        inputs.progress.read.store(0, Relaxed);
-        inputs.progress.total.store(items.iter().map(|(_, item)| item.bytes).sum(), Relaxed);
+        inputs.progress.set(0, items.iter().map(|(_, item)| item.bytes).sum());
         Ok(Self { inputs, pattern, items })
     }
 
@@ -58,7 +61,7 @@ impl<'a> Reading<'a> {
         let total_bytes = self.inputs.progress.bytes_total().max(1);
         let share = if self.items.len() == 1 { 1.0 } else { item.bytes as f64 / total_bytes as f64 };
         context.threads = ((rayon::current_num_threads() as f64 * share).round() as usize).max(1);
-        context.progress = self.inputs.progress.read.clone();
+        context.progress = self.inputs.progress.meter.clone();
         context
     }
 
@@ -66,19 +69,52 @@ impl<'a> Reading<'a> {
     pub fn read<S>(
         &self,
         position: usize,
-        mut context: Context,
-        summarise: impl FnMut(Run) -> Result<Option<S>>,
+        context: Context,
+        mut summarise: impl FnMut(Run) -> Result<Option<S>>,
     ) -> Outcome<S> {
-        let (input, item) = &self.items[position];
-        Outcome::of(item.read(&mut context), *input, self.pattern.as_ref(), context, summarise)
+        self.lend(position, context, |run| summarise(run.into_owned()))
     }
 
     /// Reads and summarises every item, in parallel.
     pub fn read_all<A: Analysis>(&self, analysis: &A) -> Vec<Outcome<A::Summary>> {
-        let read = |(position, (_, item)): (usize, &(usize, Item))| {
-            self.read(position, self.context(item, analysis.wants()), |run| analysis.take(run))
+        self.lend_all(&analysis.wants(), |run| match run {
+            Cow::Borrowed(run) => analysis.summarise(run),
+            Cow::Owned(run) => analysis.take(run),
+        })
+    }
+
+    pub(super) fn lend_all<S: Send>(
+        &self,
+        wants: &Wants,
+        summarise: impl Fn(Cow<'a, Run>) -> Result<Option<S>> + Sync,
+    ) -> Vec<Outcome<S>> {
+        let lend = |(position, (_, item)): (usize, &(usize, Item))| {
+            self.lend(position, self.context(item, wants.clone()), &summarise)
         };
-        self.items.par_iter().with_max_len(1).enumerate().map(read).collect()
+        self.items.par_iter().with_max_len(1).enumerate().map(lend).collect()
+    }
+
+    /// As [`Self::read`], where the runs of a loaded input are only borrowed.
+    fn lend<S>(
+        &self,
+        position: usize,
+        mut context: Context,
+        mut summarise: impl FnMut(Cow<'a, Run>) -> Result<Option<S>>,
+    ) -> Outcome<S> {
+        let ((input, item), progress) = (&self.items[position], &self.inputs.progress);
+        let runs = progress.check().and_then(|()| match self.kept(position) {
+            Some(kept) => kept.lend(&mut context),
+            None => Ok(item.read(&mut context)?.into_iter().map(Cow::Owned).collect()),
+        });
+        // A reader takes being cancelled for a file that is cut short.
+        let summarise = |run| progress.check().and_then(|()| summarise(run));
+        Outcome::of_lent(runs, *input, self.pattern.as_ref(), context, summarise)
+    }
+
+    fn kept(&self, position: usize) -> Option<&'a KeptItem> {
+        let input = self.items[position].0;
+        let kept = self.inputs.inputs[input].kept.as_deref()?;
+        Some(&kept.items[position - self.items.partition_point(|&(earlier, _)| earlier < input)])
     }
 }
 
@@ -87,13 +123,24 @@ impl<S> Outcome<S> {
         runs: Result<Vec<Run>>,
         input: usize,
         pattern: Option<&Regex>,
-        mut context: Context,
+        context: Context,
         mut summarise: impl FnMut(Run) -> Result<Option<S>>,
     ) -> Self {
+        let runs = runs.map(|runs| runs.into_iter().map(Cow::Owned).collect());
+        Self::of_lent(runs, input, pattern, context, |run| summarise(run.into_owned()))
+    }
+
+    fn of_lent<'a>(
+        runs: Result<Vec<Cow<'a, Run>>>,
+        input: usize,
+        pattern: Option<&Regex>,
+        mut context: Context,
+        mut summarise: impl FnMut(Cow<'a, Run>) -> Result<Option<S>>,
+    ) -> Self {
         let has_siblings = runs.as_ref().is_ok_and(|runs| runs.len() > 1);
-        let file = |mut run: Run| {
+        let file = |mut run: Cow<'a, Run>| {
             if let Some(pattern) = pattern {
-                add_parameters(&mut run.info, pattern, &mut context);
+                add_parameters(&mut run.to_mut().info, pattern, &mut context);
             }
             let (locations, spans, extent) =
                 (run.location_count(), run.timeline.span_count(), run.timeline.extent());
@@ -113,6 +160,7 @@ pub(crate) fn gather<S>(
     outcomes: Vec<Outcome<S>>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<File<S>>> {
+    inputs.progress.check()?;
     let (mut files, mut failures) = (Vec::new(), Vec::new());
     for ((_, item), Outcome { files: outcome, diagnostics: reported }) in items.iter().zip(outcomes) {
         let error = match outcome {
@@ -139,19 +187,30 @@ pub(crate) fn gather<S>(
     if files.is_empty() { Err(nothing_read(inputs, failures)) } else { Ok(files) }
 }
 
-fn items(inputs: &Inputs, diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<(usize, Item)>> {
+/// The items of all inputs, in order. `note` is given the position of each input, and its diagnostics.
+pub(super) fn find_items(
+    inputs: &Inputs,
+    mut note: impl FnMut(usize, Vec<Diagnostic>),
+) -> Result<Vec<(usize, Item)>> {
     let format = inputs.format.as_deref().map(format_named).transpose()?;
     if inputs.inputs.is_empty() {
         return Err(Error::usage("no input was given"));
-    } else if inputs.inputs.iter().filter(|input| input.path.is_none()).count() > 1 {
+    } else if inputs.inputs.iter().filter(|input| input.path.is_none() && input.kept.is_none()).count() > 1 {
         return Err(Error::usage("standard input can be read only once"));
     }
     let mut items = Vec::new();
     for (position, input) in inputs.inputs.iter().enumerate() {
-        let found = match &input.path {
-            Some(path) => discover(path, format, diagnostics)?,
-            None => vec![Item { origin: Origin::Stdin, format, bytes: 0, in_folder: false }],
+        let mut diagnostics = Vec::new();
+        let found = match (&input.kept, &input.path) {
+            (Some(kept), _) => {
+                kept.check_settings(inputs)?;
+                diagnostics.clone_from(&kept.diagnostics);
+                kept.items.iter().map(|kept| kept.item.clone()).collect()
+            }
+            (None, Some(path)) => discover(path, format, &mut diagnostics)?,
+            (None, None) => vec![Item { origin: Origin::Stdin, format, bytes: 0, in_folder: false }],
         };
+        note(position, diagnostics);
         items.extend(found.into_iter().map(|item| (position, item)));
     }
     Ok(items)

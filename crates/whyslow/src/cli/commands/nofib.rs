@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, ValueEnum};
 
 use crate::cli::Exit;
-use crate::cli::presenter::{complain, write_stdout};
-use crate::{Input, NofibOptions, NofibOutput, Normalise, Result};
+use crate::cli::embedded::caller;
+use crate::cli::presenter::{warn, write_stdout};
+use crate::{Input, Inputs, NofibOptions, NofibOutput, Normalise, Result};
 
 const EXAMPLES: &str = "\
 A TABLE goes by its title or its short name: Runtime, Allocs, \"Compile Times\", PAPI_TOT_CYC.
@@ -87,8 +88,11 @@ impl Nofib {
         let input = |path: &PathBuf| if path.as_os_str() == "-" { Input::stdin() } else { Input::new(path) };
         let logs =
             if self.logs.is_empty() { vec![Input::stdin()] } else { self.logs.iter().map(input).collect() };
-        let tables = crate::nofib(&logs, &self.options())?;
-        tables.diagnostics.iter().for_each(|each| complain(&whyslow_render::diagnostic_line(each)));
+        let mut logs = Inputs::new(logs);
+        caller::supply(&mut logs);
+        let tables = crate::nofib(&logs.inputs, &self.options())?;
+        tables.diagnostics.iter().for_each(warn);
+        caller::answer(|answer| answer.report.diagnostics = tables.diagnostics);
         write_stdout(|out| Ok(out.write_all(tables.text.as_bytes())?))?;
         Ok(Exit::Done)
     }

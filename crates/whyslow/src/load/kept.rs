@@ -1,0 +1,147 @@
+//! An input that has been read, and stays in memory.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::Cursor;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use whyslow_formats::{Context, Item, Origin};
+use whyslow_model::{Diagnostic, Error, ErrorKind, Result, Run, Wants};
+
+use super::Inputs;
+use super::held::HeldRun;
+use super::stream::StreamCopy;
+
+/// What was found in one input, and what each item gave.
+#[derive(Debug)]
+pub(crate) struct Kept {
+    pub(super) format: Option<String>,
+    pub(super) csv_columns: Option<String>,
+    /// What the search for items said.
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) items: Vec<KeptItem>,
+}
+
+/// Two readings of one file need not be alike.
+impl PartialEq for Kept {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Kept {}
+
+impl Kept {
+    /// Refuses settings that would have made it read differently.
+    pub(super) fn check_settings(&self, inputs: &Inputs) -> Result<()> {
+        let differs = |asked: &Option<String>, used| asked.is_some() && asked != used;
+        if differs(&inputs.format, &self.format) || differs(&inputs.csv_columns, &self.csv_columns) {
+            return Err(Error::usage("--from and --csv-columns cannot change once an input is loaded"));
+        }
+        Ok(())
+    }
+
+    /// For a command that reads by itself: checks that the files are as they were, and gives the copy
+    /// of a stream.
+    pub fn release(&self) -> Result<Option<Arc<StreamCopy>>> {
+        match self.items.first().map(|item| &item.original) {
+            Some(Original::Stream(copy)) => Ok(Some(copy.clone())),
+            _ => self.items.iter().try_for_each(KeptItem::check_unchanged).map(|()| None),
+        }
+    }
+
+    /// The runs of all its items, for a command that groups nothing.
+    pub fn lend(&self, context: &mut Context) -> Result<Vec<Cow<'_, Run>>> {
+        let runs: Result<Vec<_>> = self.items.iter().map(|item| item.lend(context)).collect();
+        Ok(runs?.into_iter().flatten().collect())
+    }
+}
+
+/// Where an item can be read again, for what is not held.
+#[derive(Debug)]
+pub(super) enum Original {
+    InPlace,
+    Bytes(Arc<[u8]>),
+    Stream(Arc<StreamCopy>),
+}
+
+impl Original {
+    /// The bytes of `item`, if they are all that its reader needs.
+    pub fn in_memory(item: &Item) -> Self {
+        let bytes = item.lone_file().and_then(|path| fs::read(path).ok());
+        bytes.map_or(Self::InPlace, |bytes| Self::Bytes(bytes.into()))
+    }
+
+    fn read(&self, item: &Item, context: &mut Context) -> Result<Vec<Run>> {
+        match self {
+            Self::InPlace => item.read(context),
+            Self::Bytes(bytes) => item.read_from(Cursor::new(bytes.clone()), context),
+            Self::Stream(copy) => item.read_from(File::open(&copy.path)?, context),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct KeptItem {
+    pub item: Item,
+    original: Original,
+    stamp: Option<(u64, SystemTime)>,
+    runs: Result<Vec<HeldRun>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl KeptItem {
+    pub fn read(item: &Item, original: Original, mut context: Context) -> Self {
+        let stamp = stamp(item);
+        let runs = original.read(item, &mut context).map(|runs| runs.into_iter().map(HeldRun::new).collect());
+        Self { item: item.clone(), original, stamp, runs, diagnostics: context.diagnostics.into_vec() }
+    }
+
+    /// What [`Item::read`] would give, from memory if that holds all that is wanted.
+    pub fn lend(&self, context: &mut Context) -> Result<Vec<Cow<'_, Run>>> {
+        let runs = self.runs.as_ref().map_err(Error::clone)?;
+        if runs.iter().any(|run| run.lacks(&context.wants)) {
+            return Ok(self.read_again(runs, context)?.into_iter().map(Cow::Owned).collect());
+        }
+        let has_tasks = runs.iter().any(|run| run.plain.schedule.is_some());
+        for diagnostic in self.diagnostics.iter().filter(|each| concerns(each, &context.wants, has_tasks)) {
+            context.diagnostics.add(diagnostic.clone());
+        }
+        Ok(runs.iter().map(|run| run.lend(&context.wants)).collect())
+    }
+
+    fn read_again(&self, held: &[HeldRun], context: &mut Context) -> Result<Vec<Run>> {
+        if matches!(self.original, Original::InPlace) {
+            self.check_unchanged()?;
+        }
+        let mut runs = self.original.read(&self.item, context)?;
+        runs.iter_mut().zip(held).for_each(|(run, held)| run.info.modified = held.plain.info.modified);
+        Ok(runs)
+    }
+
+    fn check_unchanged(&self) -> Result<()> {
+        if stamp(&self.item) == self.stamp {
+            return Ok(());
+        }
+        let message = "this needs more than was kept of it, and it has changed or gone since it was loaded";
+        // Not `Io`, for which a file in a folder would just be left out.
+        Err(Error::new(ErrorKind::Usage, message).in_file(self.item.name()))
+    }
+}
+
+/// Whether a reader that was asked for `wants` alone would have met the trouble.
+fn concerns(diagnostic: &Diagnostic, wants: &Wants, has_tasks: bool) -> bool {
+    match diagnostic.code {
+        // A schedule's queues are counters, so those are always read.
+        "unreadable_counter" => wants.counters || has_tasks,
+        "unmatched_collective" => wants.communication,
+        _ => true,
+    }
+}
+
+fn stamp(item: &Item) -> Option<(u64, SystemTime)> {
+    let Origin::Path(path) = &item.origin else { return None };
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
