@@ -4,5 +4,12 @@ import globals from "globals";
 export default [
   { ignores: ["target/"] },
   js.configs.recommended,
-  { files: ["**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["crates/render/viewer/**/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["**/*.js"],
+    ignores: ["crates/render/viewer/**"],
+    languageOptions: { sourceType: "commonjs", globals: globals.node },
+  },
+  // These drive a browser, and hand it functions to run.
+  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,0 +1,138 @@
+// Draws rows of boxes at a cost that depends on the pixels, not on the number of boxes.
+// Each row is written into one line of pixels, which is then stretched to the row's height.
+
+import { printable, shortened } from "../text.js";
+import { FONT, theme } from "../theme.js";
+
+/** @import { Chart } from "./chart.js" */
+
+export const ROW = 18;
+const LEAST_LABELLED = 22;
+const MOST_LINES = 512;
+const CHARACTER = 5.9;
+
+/**
+ * @typedef {object} Boxes
+ * @property {Float64Array} start
+ * @property {Float64Array} end
+ */
+
+/**
+ * @typedef {object} Style
+ * @property {(box: number) => number} colour
+ * @property {(box: number) => string} label
+ * @property {(box: number) => boolean} isFaded
+ */
+
+/**
+ * The first position from `low` on, below `high`, that `isPast` holds for. It gallops, since that is
+ * usually near.
+ * @param {number} low
+ * @param {number} high
+ * @param {(position: number) => boolean} isPast
+ */
+export function firstPast(low, high, isPast) {
+  let step = 1;
+  while (low + step < high && !isPast(low + step - 1)) [low, step] = [low + step, step * 2];
+  high = Math.min(high, low + step);
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isPast(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/**
+ * The box of `row` at `time`, or else one within `slack` of it, or -1.
+ * @param {Boxes} boxes
+ * @param {ArrayLike<number> | undefined} row
+ * @param {number} time
+ * @param {number} slack
+ */
+export function boxAt({ start, end }, row, time, slack) {
+  if (!row) return -1;
+  const next = firstPast(0, row.length, (at) => start[row[at]] > time);
+  if (next > 0 && end[row[next - 1]] + slack >= time) return row[next - 1];
+  return next < row.length && start[row[next]] - slack <= time ? row[next] : -1;
+}
+
+export class Strips {
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+    this.buffer = document.createElement("canvas");
+    this.image = new ImageData(1, 1);
+    /** @type {[y: number, height: number][]} */
+    this.lines = [];
+    /** @type {[text: string, x: number, y: number, width: number, isFaded: boolean][]} */
+    this.labels = [];
+  }
+
+  /**
+   * @param {Boxes} boxes
+   * @param {ArrayLike<number>} row Its boxes, in order.
+   * @param {number} y
+   * @param {Style} style
+   */
+  add({ start, end }, row, y, style, height = ROW - 1) {
+    const { from, to, plotWidth, ratio, gutter } = this.chart;
+    const width = Math.max(1, Math.round(plotWidth * ratio));
+    if (this.image.width !== width || this.image.height !== MOST_LINES) {
+      this.image = new ImageData(width, MOST_LINES);
+      this.buffer.width = width;
+      this.buffer.height = MOST_LINES;
+    }
+    if (this.lines.length === MOST_LINES) this.flush();
+    const line = new Uint32Array(this.image.data.buffer, 4 * width * this.lines.length, width).fill(0);
+    this.lines.push([y, height]);
+
+    const scale = width / (to - from);
+    let reach = from;
+    const isPast = (/** @type {number} */ at) => end[row[at]] >= reach;
+    for (
+      let at = firstPast(0, row.length, isPast);
+      at < row.length;
+      at = firstPast(at + 1, row.length, isPast)
+    ) {
+      const box = row[at];
+      if (start[box] > to) break;
+      const left = Math.min(width - 1, Math.max(0, Math.floor((start[box] - from) * scale)));
+      const right = Math.max(left + 1, Math.min(width, Math.floor((end[box] - from) * scale)));
+      // A gap sets wide boxes apart.
+      if (right - left === 1) line[left] = style.colour(box);
+      else line.fill(style.colour(box), left, right - left > 4 * ratio ? right - 1 : right);
+      if (right - left >= LEAST_LABELLED * ratio && height > 12) {
+        this.labels.push([
+          style.label(box),
+          gutter + left / ratio,
+          y,
+          (right - left) / ratio,
+          style.isFaded(box),
+        ]);
+      }
+      reach = from + right / scale;
+    }
+  }
+
+  flush() {
+    const { context, gutter, plotWidth } = this.chart;
+    this.buffer.getContext("2d")?.putImageData(this.image, 0, 0, 0, 0, this.image.width, this.lines.length);
+    context.imageSmoothingEnabled = false;
+    this.lines.forEach(([y, height], line) => {
+      context.drawImage(this.buffer, 0, line, this.image.width, 1, gutter, y, plotWidth, height);
+    });
+    context.font = `11px ${FONT}`;
+    for (const [text, x, y, width, isFaded] of this.labels) {
+      context.fillStyle = isFaded ? theme.soft : theme.ink;
+      context.fillText(
+        printable(shortened(text, Math.floor((width - 7) / CHARACTER))),
+        x + 4,
+        y + 12.5,
+        width - 7,
+      );
+    }
+    this.lines = [];
+    this.labels = [];
+  }
+}

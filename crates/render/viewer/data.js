@@ -1,0 +1,115 @@
+// Unpacks the page's data, and finds tables and pictures in it.
+
+/** @import { Finding, Report, Row, Table } from "./types.js" */
+
+import { emptiness, menu } from "./dom.js";
+import { state } from "./state.js";
+
+/** @type {Report} */
+export const report = /** @type {any} */ ({});
+
+/** @type {Map<number, Promise<any>>} */
+const loaded = new Map();
+
+/** @param {string} id */
+async function unpack(id) {
+  const text = atob(document.getElementById(id)?.textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at += 1) bytes[at] = text.charCodeAt(at);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+export async function loadReport() {
+  Object.assign(report, await unpack("report"));
+}
+
+/**
+ * The picture at `position`, which `prepare` is given just once.
+ * @template T
+ * @param {number} position
+ * @param {(written: any) => T} prepare
+ * @returns {Promise<T>}
+ */
+export function loadPicture(position, prepare) {
+  const picture = loaded.get(position) ?? unpack(`picture-${position}`).then(prepare);
+  loaded.set(position, picture);
+  return picture;
+}
+
+/**
+ * The positions of the pictures of these kinds.
+ * @param {string[]} kinds
+ */
+export function picturesOf(...kinds) {
+  return report.pictures.flatMap(({ kind }, at) => (kinds.includes(kind) ? [at] : []));
+}
+
+/**
+ * The picture that the URL asks for or else the first, and a menu of the others.
+ * @param {string} view
+ * @param {number[]} positions At least one.
+ */
+export function choosePicture(view, positions) {
+  const chosen = Math.max(0, positions.indexOf(state.position("picture", report.pictures.length) ?? -1));
+  const labels = positions
+    .map((at) => report.pictures[at])
+    .map(({ kind, run }) => (kind === "difference" ? `Difference: base to ${run}` : run));
+  const choose = (/** @type {number} */ at) => state.go({ view, picture: positions[at], q: state.get("q") });
+  return { position: positions[chosen], chooser: menu("Run", labels, chosen, choose) };
+}
+
+/**
+ * Says why there is no timeline or flame graph.
+ * @param {string} what
+ * @param {string} why What the input lacks, if it was looked at.
+ */
+export function noPicture(what, why) {
+  const isLookedAt = report.hasPictures && !NO_PICTURES.includes(report.command);
+  return emptiness(
+    what,
+    isLookedAt ? why : "This page holds one answer. For everything, run whyslow report.",
+  );
+}
+
+const NO_PICTURES = ["history", "stats", "model", "behaviour", "sql", "formats"];
+
+/** The finding whose evidence is being shown. */
+export function shownFinding() {
+  return /** @type {Finding | undefined} */ (report.findings[state.position("finding", Infinity) ?? -1]);
+}
+
+/**
+ * The table called `name`, with any prefix, that has rows and all of `columns`.
+ * @param {string} name
+ * @param {string[]} columns
+ * @returns {Table | undefined}
+ */
+export function findTable(name, ...columns) {
+  return [...report.tables, ...report.plotted].find(
+    (table) =>
+      table.count > 0 &&
+      (table.name === name || table.name.endsWith(`.${name}`)) &&
+      columns.every((wanted) => table.columns.some((column) => column.name === wanted)),
+  );
+}
+
+/**
+ * @param {Table | undefined} table
+ * @returns {Row[]}
+ */
+export function rowsOf(table) {
+  const { count, columns } = table ?? { count: 0, columns: [] };
+  return Array.from({ length: count }, (_, row) =>
+    Object.fromEntries(columns.map((column) => [column.name, column.values[row]])),
+  );
+}
+
+/**
+ * The sums of `steps` so far.
+ * @param {number[]} steps
+ */
+export function runningSums(steps) {
+  const sums = Float64Array.from(steps);
+  for (let at = 1; at < sums.length; at += 1) sums[at] += sums[at - 1];
+  return sums;
+}

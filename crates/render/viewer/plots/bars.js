@@ -1,0 +1,107 @@
+// Bars, alone or stacked, for one table.
+
+import { findTable, rowsOf } from "../data.js";
+import { percent, show } from "../text.js";
+import { theme } from "../theme.js";
+import {
+  LINE,
+  axis,
+  backdrop,
+  box,
+  columnLines,
+  drawing,
+  fitted,
+  hinted,
+  keyOf,
+  label,
+  nameRoom,
+  paged,
+  widthOf,
+} from "./marks.js";
+
+/** @import { Plot, Row } from "../types.js" */
+
+/** @typedef {Exclude<keyof typeof theme, "isDark">} Colour */
+
+/**
+ * @typedef {object} Bars
+ * @property {string} id
+ * @property {string} title
+ * @property {string} caption
+ * @property {string} table
+ * @property {[column: string, name: string, colour: Colour][]} parts
+ * @property {(row: Row) => string} name
+ * @property {(row: Row) => string[]} [names] What else a finding may call a row.
+ * @property {(rows: Row[]) => Row[]} [arrange]
+ * @property {string} [share] The column that holds a bar's share.
+ * @property {number} [size] Bars on a page.
+ */
+
+/**
+ * @param {Bars} bars
+ * @returns {Plot[]} One, if the report has its table.
+ */
+export function barPlot(bars) {
+  const { id, title, caption, parts, name, names = () => [], arrange = (rows) => rows, size = 12 } = bars;
+  const table = findTable(bars.table, ...parts.map(([column]) => column));
+  const rows = arrange(rowsOf(table));
+  if (!rows.some((row) => parts.some(([column]) => row[column] > 0))) return [];
+  const unit =
+    table?.columns.find((column) => column.unit && parts.some((part) => part[0] === column.name))?.unit ??
+    null;
+  const pages = () =>
+    paged(rows, {
+      size,
+      names: (row) => [name(row), ...names(row)],
+      draw: (own, width, isMarked) => drawBars(bars, unit, own, width, isMarked),
+    });
+  return [{ id, title, caption, pages }];
+}
+
+/**
+ * @param {Bars} bars
+ * @param {string | null} unit
+ * @param {Row[]} rows
+ * @param {number} width
+ * @param {(row: Row) => boolean} isMarked
+ */
+function drawBars({ parts, name, share }, unit, rows, width, isMarked) {
+  const used = parts.filter(([column]) => rows.some((row) => row[column] > 0));
+  const key = keyOf(parts.length > 1 ? used.map(([, text, colour]) => [text, theme[colour]]) : [], width);
+  const sumOf = (/** @type {Row} */ row) => used.reduce((sum, [column]) => sum + Math.max(0, row[column]), 0);
+  const figure = (/** @type {Row} */ row) =>
+    parts.every(([column]) => row[column] === null)
+      ? "-"
+      : show(sumOf(row), unit) + (share && row[share] && width > 420 ? ` · ${percent(row[share])}` : "");
+  const left = nameRoom(rows.map(name), width);
+  const right = width - 12 - Math.max(...rows.map((row) => widthOf(figure(row))));
+  const across = axis([0, ...rows.map(sumOf)], [left, right], unit, {
+    spacing: unit === "cycles" ? 130 : 90,
+  });
+  const line = rows.length > 24 ? 15 : LINE;
+  const bottom = key.height + rows.length * line;
+  const bar = (/** @type {Row} */ row, /** @type {number} */ at) => {
+    const y = key.height + at * line;
+    let sum = 0;
+    const boxes = used.map(([column, , colour]) => {
+      const x = across.at(sum);
+      sum += Math.max(0, row[column]);
+      return box(x, y + line * 0.16, across.at(sum) - x, line * 0.68, theme[colour]);
+    });
+    const facts = used.map(([column, text]) => `${text}: ${show(row[column], unit)}`);
+    return hinted(
+      [name(row), ...facts],
+      backdrop(isMarked(row), 0, y, width, line),
+      label(left - 8, y + line / 2, fitted(name(row), left - 13), { "text-anchor": "end" }),
+      boxes,
+      label(across.at(sum) + 6, y + line / 2, figure(row), { fill: theme.soft }),
+    );
+  };
+  return drawing(
+    width,
+    bottom + 22,
+    key.marks,
+    parts.length > 1 && columnLines(across, key.height, bottom),
+    rows.map(bar),
+  );
+}

@@ -1,0 +1,153 @@
+// Self cost by rank and calling context, which shows who is late and where.
+
+import { picturesOf, report } from "../data.js";
+import { loadProfile } from "../flame/flame.js";
+import { nodeOfPath, totalsOf } from "../flame/tree.js";
+import { show, signed } from "../text.js";
+import { cssOf, diverging, theme } from "../theme.js";
+import { backdrop, box, drawing, fitted, hinted, label, nameRoom, widthOf } from "./marks.js";
+
+/** @import { Profile } from "../flame/tree.js" */
+/** @import { Marked, Plot } from "../types.js" */
+
+const CONTEXTS = 16;
+const PARTS_ON_A_PAGE = 256;
+const [CELL, TOP] = [20, 44];
+
+/** @returns {Plot[]} */
+export function heatPlots() {
+  const positions = picturesOf("flame").filter((at) => report.pictures[at].parts > 1);
+  const pages = async () => {
+    const profiles = await Promise.all(positions.map(loadProfile));
+    return profiles.flatMap((profile, at) => {
+      const { run } = report.pictures[positions[at]];
+      const all = profile.parts();
+      const parts = all.filter((part) => part.isRank === all[0].isRank);
+      return Array.from({ length: Math.ceil(parts.length / PARTS_ON_A_PAGE) }, (_, page) => {
+        const shown = parts.slice(page * PARTS_ON_A_PAGE, (page + 1) * PARTS_ON_A_PAGE);
+        return {
+          label: parts.length > shown.length ? `${run} · from ${shown[0].label}` : run,
+          run,
+          has: (/** @type {string} */ name) => shown.some((part) => part.label === name),
+          draw: (/** @type {number} */ width, /** @type {Marked} */ marked) =>
+            drawHeat(profile, parts, shown, width, marked),
+        };
+      });
+    });
+  };
+  const caption =
+    "The self cost of the largest calling contexts, against each one's mean. Red is more than the others, and blue is less.";
+  return positions.length ? [{ id: "heat", title: "Ranks or threads by context", caption, pages }] : [];
+}
+
+/**
+ * The context that a finding blames comes first, and counts its callees too.
+ * @param {Profile} profile
+ * @param {ReturnType<Profile["parts"]>} parts
+ * @param {ReturnType<Profile["parts"]>} shown
+ * @param {number} width
+ * @param {Marked} marked
+ */
+function drawHeat(profile, parts, shown, width, marked) {
+  const [tree, { unit }] = [profile.tree([0]), profile.metrics[0]];
+  const [own, totals] = [tree.own[0], totalsOf(tree, tree.own[0])];
+  const blamed = nodeOfPath(tree, profile.names, marked.path, (node) => totals[node]);
+  const least = own.toSorted().at(-CONTEXTS) ?? 0;
+  const largest = [...own.keys()].filter(
+    (node) => own[node] > 0 && own[node] >= least && node > 0 && node !== blamed,
+  );
+  const nodes = [
+    ...(blamed > 0 ? [blamed] : []),
+    ...largest.sort((left, right) => own[right] - own[left]).slice(0, CONTEXTS),
+  ];
+  const rowOf = new Int32Array(own.length).fill(-1);
+  nodes.forEach((node, row) => (rowOf[node] = row));
+  const isBlamed = new Uint8Array(own.length);
+  for (let node = 1; node < own.length; node += 1)
+    isBlamed[node] = Number(node === blamed) || isBlamed[tree.parent[node]];
+  const columns = shown.map(({ locations }) => {
+    const values = nodes.map(() => 0);
+    profile.eachValue(0, locations, (node, amount) => {
+      if (isBlamed[node]) values[0] += amount;
+      if (rowOf[node] >= 0 && node !== blamed) values[rowOf[node]] += amount;
+    });
+    return values;
+  });
+  const means = nodes.map((node) => (node === blamed ? totals : own)[node] / parts.length);
+  const reach = columns.reduce(
+    (most, values) => Math.max(most, ...values.map((value, row) => Math.abs(value - means[row]))),
+    0,
+  );
+
+  const nameOf = (/** @type {number} */ node) => profile.names[tree.name[node]];
+  const names = nodes.map((node) => {
+    const isShared =
+      nodes.some((other) => other !== node && nameOf(other) === nameOf(node)) && tree.parent[node] > 0;
+    return (
+      nameOf(node) + (node === blamed ? ", with callees" : isShared ? ` in ${nameOf(tree.parent[node])}` : "")
+    );
+  });
+  const left = nameRoom(names, width, 0.36);
+  const cell = Math.min(110, (width - left - 72) / shown.length);
+  const [right, bottom] = [left + cell * shown.length, TOP + nodes.length * CELL];
+  const rows = nodes.flatMap((node, row) => {
+    const y = TOP + row * CELL;
+    const cells = columns.map((values, at) => {
+      const lines = [
+        names[row],
+        `${shown[at].label}: ${show(values[row], unit)}`,
+        `${signed(values[row] - means[row], unit)} from the mean`,
+      ];
+      const colour = cssOf(diverging((values[row] - means[row]) / (reach || 1)));
+      return hinted(lines, box(left + at * cell, y, cell - (cell > 6 ? 1 : -0.3), CELL - 1, colour));
+    });
+    return [
+      hinted(
+        [names[row]],
+        backdrop(node === blamed, 0, y, left - 2, CELL),
+        label(left - 8, y + CELL / 2, fitted(names[row], left - 13), { "text-anchor": "end" }),
+      ),
+      ...cells,
+      label(right + 6, y + CELL / 2, show(means[row], unit), { fill: theme.soft }),
+    ];
+  });
+  const every = shown[0].isRank
+    ? Math.ceil((widthOf(shown[shown.length - 1].label.slice(5)) + 8) / cell)
+    : Math.ceil(60 / cell);
+  const headings = shown.flatMap((part, at) => {
+    const [x, isMarked] = [left + at * cell, marked.names.includes(part.label)];
+    const text = part.isRank ? part.label.slice(5) : fitted(part.label, every * cell - 6);
+    return [
+      at % every === 0 &&
+        label(part.isRank ? x + cell / 2 : x, TOP - 10, text, {
+          "text-anchor": part.isRank && "middle",
+          fill: theme.soft,
+          "font-size": 11,
+        }),
+      isMarked &&
+        box(x - 1, TOP - 1, cell + 1, bottom - TOP + 1, "none", {
+          stroke: theme.ink,
+          "stroke-width": 2,
+          "data-marked": true,
+        }),
+    ];
+  });
+  const shades = [-1, -0.5, 0, 0.5, 1].map((share, at) =>
+    box(left + 18 * at, 3, 18, 10, cssOf(diverging(share))),
+  );
+  return drawing(
+    width,
+    bottom + 4,
+    shades,
+    label(left - 8, 8, show(-reach, unit), { "text-anchor": "end" }),
+    label(left + 98, 8, signed(reach, unit)),
+    label(left - 8, TOP - 10, shown[0].isRank ? "rank" : "", {
+      "text-anchor": "end",
+      fill: theme.soft,
+      "font-size": 11,
+    }),
+    label(right + 6, TOP - 10, "mean", { fill: theme.soft, "font-size": 11 }),
+    rows,
+    headings,
+  );
+}

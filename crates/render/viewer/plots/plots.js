@@ -1,0 +1,102 @@
+// The plots view: a card for each plot, which can be saved as SVG.
+
+import { shownFinding } from "../data.js";
+import { emptiness, fill, h, menu, svg } from "../dom.js";
+import { state } from "../state.js";
+import { theme } from "../theme.js";
+import { allPlots } from "./catalogue.js";
+import { box, drawing, fitted, label } from "./marks.js";
+
+/** @import { Finding, Plot, View } from "../types.js" */
+
+const MARGIN = 16;
+
+/** @type {View} */
+export const plotsView = async (root, signal) => {
+  if (allPlots().length === 0) {
+    return fill(
+      root,
+      emptiness(
+        "No plots",
+        "This report has no times, samples or series to plot. Its figures are under Tables.",
+      ),
+    );
+  }
+  const asked = allPlots().find((plot) => plot.id === state.get("plot"));
+  const list = h("div", { class: "cards" });
+  fill(root, list);
+  // The plot that was asked for comes first, where nothing that loads later can push it away.
+  for (const plot of new Set([asked ?? allPlots()[0], ...allPlots()])) {
+    await addPlotCard(list, plot, signal, plot === asked ? shownFinding() : undefined);
+  }
+};
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Plot} plot
+ * @param {AbortSignal} signal
+ * @param {Finding} [finding] What to mark.
+ */
+export async function addPlotCard(parent, plot, signal, finding) {
+  const pages = await plot.pages();
+  if (signal.aborted) return;
+  const { path = [], location = null } = finding?.evidence ?? {};
+  const marked = { path, names: [path.at(-1), location].filter((name) => typeof name === "string") };
+  const scores = pages.map(
+    (page) => 2 * Number(page.run === finding?.run) + Number(marked.names.some(page.has)),
+  );
+  let shown = state.position(`page.${plot.id}`, pages.length) ?? scores.indexOf(Math.max(...scores));
+  const holder = h("div", { class: "drawing" });
+  let width = 0;
+  const draw = () => fill(holder, pages[shown].draw((width = holder.clientWidth), marked));
+  const choose = (/** @type {number} */ at) => {
+    state.note({ [`page.${plot.id}`]: (shown = at) });
+    draw();
+  };
+  const title = () => [plot.title, pages[shown].label].filter(Boolean).join(": ");
+  const click = () => save(pages[shown].draw(width, marked), title(), plot.id);
+  const labels = pages.map((page) => page.label);
+  const tools = [menu("Part of the plot", labels, shown, choose), h("button", { click }, "Save SVG")];
+  const heading = h(
+    "header",
+    {},
+    h("h2", {}, pages.length > 1 || plot.id === "heat" ? plot.title : title()),
+    tools,
+  );
+  parent.append(
+    h(
+      "section",
+      { class: "card", "data-plot": plot.id },
+      heading,
+      h("p", { class: "note" }, plot.caption),
+      holder,
+    ),
+  );
+  draw();
+  const observer = new ResizeObserver(() => holder.clientWidth !== width && requestAnimationFrame(draw));
+  observer.observe(holder);
+  signal.addEventListener("abort", () => observer.disconnect());
+  if (finding) holder.querySelector("[data-marked]")?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {SVGElement} plot
+ * @param {string} title
+ * @param {string} name
+ */
+function save(plot, title, name) {
+  for (const group of plot.querySelectorAll("[aria-label]")) group.prepend(svg("title", {}, group.ariaLabel));
+  const [width, height] = ["width", "height"].map((side) => Number(plot.getAttribute(side)) + 2 * MARGIN);
+  const whole = drawing(
+    width,
+    height + 28,
+    box(0, 0, width, height + 28, theme.paper),
+    label(MARGIN, MARGIN + 6, fitted(title, width * 0.7), { "font-size": 15, "font-weight": 600 }),
+    svg("g", { transform: `translate(${MARGIN} ${MARGIN + 28})` }, plot),
+  );
+  const href = URL.createObjectURL(
+    new Blob([new XMLSerializer().serializeToString(whole)], { type: "image/svg+xml" }),
+  );
+  h("a", { href, download: `${name}.svg` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

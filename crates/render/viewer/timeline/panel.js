@@ -1,0 +1,123 @@
+// What the panel below the timeline says of a span or a range.
+
+import { factList, h } from "../dom.js";
+import { Grid } from "../grid.js";
+import { link, state } from "../state.js";
+import { counted, percent, shortened, show } from "../text.js";
+import { trackLabel } from "./bands.js";
+
+/** @import { Spans, Track } from "./spans.js" */
+
+const MOST_LISTED_FLOWS = 8;
+
+/**
+ * Numbers stay as they were written, since ids and timestamps may pass 2^53.
+ * @param {string} text A JSON object, or nothing.
+ * @returns {[string, string][]}
+ */
+function argumentsIn(text) {
+  const { rawJSON } = /** @type {any} */ (JSON);
+  /** @type {(key: string, value: unknown, context?: { source: string }) => unknown} */
+  const exact = (_, value, context) =>
+    typeof value === "number" && context ? rawJSON(context.source) : value;
+  try {
+    const entries = Object.entries(JSON.parse(text || "{}", exact));
+    return entries.map(([key, value]) => [
+      key,
+      shortened(typeof value === "string" ? value : JSON.stringify(value), 2000),
+    ]);
+  } catch {
+    // Some producers write what is not quite JSON.
+    return [["as written", shortened(text, 2000)]];
+  }
+}
+
+/**
+ * @param {Spans} spans
+ * @param {number} span
+ * @param {number | undefined} flame The position of the run's flame graph.
+ * @param {(span: number) => void} visit
+ */
+export function spanPanel(spans, span, flame, visit) {
+  const { unit, start, end } = spans;
+  const [track, merged] = [spans.trackOf(span), spans.merged.get(span)];
+  const { label, category } = spans.looks[spans.lookOf(span)];
+  const peers = track.aside ? [track] : spans.tracks.filter((each) => !each.aside);
+  const all = spans.summarise(peers, spans.extent[0], Infinity).find((sum) => sum.label === label);
+  const flowList = (/** @type {number[]} */ others) => {
+    const listed = others.slice(0, MOST_LISTED_FLOWS);
+    const buttons = listed.map((other) =>
+      h("button", { class: "link", click: () => visit(other) }, shortened(spans.nameOf(other), 60)),
+    );
+    return (
+      others.length > 0 &&
+      h("span", {}, buttons, others.length > listed.length && `and ${others.length - listed.length} more`)
+    );
+  };
+  const { causes, effects } = spans.flowsOf(span);
+  const own = factList([
+    ["Duration", show(end[span] - start[span], unit)],
+    ["Self", show(merged?.own ?? spans.selfTime(span), unit)],
+    ["Holds", merged && `${counted(merged.count, "span")}, too small to draw; --range gives full detail`],
+    ["Start", show(start[span], unit)],
+    ["Timestamp", String(BigInt(spans.files[track.file].zero) + BigInt(start[span]))],
+    ["Track", trackLabel(track, false)],
+    ["Category", category],
+    ["Follows from", flowList(causes)],
+    ["Leads to", flowList(effects)],
+  ]);
+  const target = { view: "flame", picture: flame, mode: "sandwich", frame: label };
+  const together = factList([
+    ["Count", all && show(all.count)],
+    ["Total", all && show(all.total, unit)],
+    ["Self", all && show(all.own, unit)],
+    ["More", flame !== undefined && !track.aside && !merged && link(target, {}, "Callers and callees")],
+  ]);
+  const given = merged ? [] : argumentsIn(track.arguments[span - track.first]);
+  const columns = [
+    h("section", {}, h("h4", {}, "This span"), own),
+    h(
+      "section",
+      {},
+      h("h4", {}, spans.merged.size && !merged ? "All of this name that are not merged" : "All of this name"),
+      together,
+    ),
+    given.length > 0 && h("section", {}, h("h4", {}, "Arguments"), factList(given)),
+  ];
+  return [h("h3", {}, shortened(spans.nameOf(span), 600)), h("div", { class: "columns" }, columns)];
+}
+
+/**
+ * @param {Spans} spans
+ * @param {Track[]} tracks
+ * @param {[number, number]} range
+ */
+export function rangePanel(spans, tracks, [from, to]) {
+  const counting = tracks.some((track) => !track.aside) ? tracks.filter((track) => !track.aside) : tracks;
+  const sums = spans.summarise(counting, from, to);
+  const whole = sums.reduce((sum, each) => sum + each.own, 0);
+  /** @type {(heading: string, key: "own" | "total" | "count", unit: string) => import("../grid.js").GridColumn} */
+  const figure = (heading, key, unit) => ({
+    heading,
+    value: (row) => sums[row][key],
+    shown: (row) => show(Math.round(sums[row][key]), unit),
+  });
+  const share = (/** @type {number} */ row) => sums[row].own / whole;
+  const columns = [
+    figure("self", "own", spans.unit),
+    { heading: "%", value: share, share, shown: (/** @type {number} */ row) => percent(share(row)) },
+    figure("total", "total", spans.unit),
+    figure("count", "count", "count"),
+    { heading: "name", shown: (/** @type {number} */ row) => sums[row].label },
+  ];
+  const onPick = (/** @type {number} */ row) => state.go({ q: sums[row].label, regex: null }, true);
+  const { first } = spans.files[counting[0]?.file ?? 0];
+  const heading = h(
+    "h3",
+    {},
+    `${show(to - from, spans.unit)} on ${counted(counting.length, "track")}`,
+    h("code", {}, `--range ${Math.max(0, from - first)}..${Math.max(1, to - first)}`),
+  );
+  const grid = new Grid(columns, [...sums.keys()], { sort: 1, onPick });
+  return [heading, sums.length ? grid.element : h("p", { class: "note" }, "Nothing ran in this range.")];
+}
