@@ -1,4 +1,4 @@
-"""Installs the library, and builds and runs its example, tests and manual against that, outside the checkout."""
+"""Installs the library, and runs its example, tests and manual against that, outside the checkout."""
 
 import argparse
 import json
@@ -13,7 +13,8 @@ from typing import Any
 CRATE = Path(__file__).resolve().parent
 ROOT = CRATE.parent.parent
 LINKAGES = ("static", "shared")
-FLAGS = "-Wall -Wextra -pedantic -Wconversion -Wshadow -Werror -fsanitize=address,undefined -fno-sanitize-recover=all"
+WARNINGS = "-Wall -Wextra -pedantic -Wconversion -Wshadow -Werror"
+FLAGS = f"{WARNINGS} -fsanitize=address,undefined -fno-sanitize-recover=all"
 CARGO_DIR = f"-DWHYSLOW_CARGO_DIR={ROOT / 'target'}"
 
 

@@ -307,7 +307,8 @@ whyslow_status whyslow_declare_lane(whyslow_recorder recorder,
                                     whyslow_lane_kind kind,
                                     whyslow_lane *out);
 
-// Why this thread's latest failed call failed, or "". It lasts until another fails or the thread ends.
+// Why this thread's latest failed call failed, or "". It lasts until another fails or the thread ends,
+// and is cut at 4095 bytes.
 const char *whyslow_message(void);
 
 // The version of the library, such as "0.1.0".

@@ -66,6 +66,11 @@ inline void check(whyslow_status status) {
     if (status != WHYSLOW_OK) throw Error(status, whyslow_message());
 }
 
+// Most spans have no options, and the library then need not check any.
+inline const whyslow_span_options *unless_empty(const whyslow_span_options &options) noexcept {
+    return options.flags == 0 && options.hint == nullptr ? nullptr : &options;
+}
+
 template <class Raw> class Handle {
     friend class whyslow::Recorder;
     template <class Now> friend class whyslow::Scope;
@@ -339,13 +344,13 @@ public:
 
     SpanId begin(Lane on, const Text &name, Time time, const SpanOptions &options = {}) {
         const auto raw = options.raw();
-        return make<SpanId>(whyslow_begin, on.raw_, name.c_str(), &raw, time);
+        return make<SpanId>(whyslow_begin, on.raw_, name.c_str(), detail::unless_empty(raw), time);
     }
     SpanId end(Lane on, Time time) { return make<SpanId>(whyslow_end, on.raw_, time); }
     void end_span(SpanId id, Time time) { call(whyslow_end_span, id.raw_, time); }
     SpanId span(Lane on, const Text &name, Time start, Time stop, const SpanOptions &options = {}) {
         const auto raw = options.raw();
-        return make<SpanId>(whyslow_add_span, on.raw_, name.c_str(), &raw, start, stop);
+        return make<SpanId>(whyslow_add_span, on.raw_, name.c_str(), detail::unless_empty(raw), start, stop);
     }
     SpanId begin_task(MachineId core, const Task &described, Time time) {
         const auto raw = described.raw();
@@ -357,7 +362,7 @@ public:
     }
     SpanId tile(Lane on, const Text &name, Time start, Time stop, const SpanOptions &options = {}) {
         const auto raw = options.raw();
-        return make<SpanId>(whyslow_add_tile, on.raw_, name.c_str(), &raw, start, stop);
+        return make<SpanId>(whyslow_add_tile, on.raw_, name.c_str(), detail::unless_empty(raw), start, stop);
     }
 
     void flow(const Text &name, SpanId from, SpanId to) {

@@ -2,13 +2,11 @@
 //!
 //! Rust cannot make these values: it only gets them as arguments, from a caller who keeps the header's rules.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::io::{self, Write};
 
 use whyslow::record::{Diagnostic, Severity};
 use whyslow::{Error, Result};
-
-use crate::status::c_string;
 
 /// UTF-8 that ends in a zero byte.
 #[repr(transparent)]
@@ -20,8 +18,12 @@ impl whyslow_text {
         if self.0.is_null() {
             return Ok(None);
         }
-        // SAFETY: it is not null, so by the header it ends in a zero and outlives the call, as `self` does not.
+        // SAFETY: it is not null, so by the header it ends in a zero and lasts for the call, as `self` does.
         let text = unsafe { CStr::from_ptr(self.0) };
+        if text.to_bytes().is_ascii() {
+            // SAFETY: ASCII is UTF-8. For short names, the full check costs several times as much.
+            return Ok(Some(unsafe { str::from_utf8_unchecked(text.to_bytes()) }));
+        }
         text.to_str().map(Some).map_err(|error| Error::usage(format!("{what} is not UTF-8: {error}")))
     }
 
@@ -92,6 +94,8 @@ pub type whyslow_listener =
 
 pub fn tell(listener: whyslow_listener, context: *mut c_void, diagnostics: &[Diagnostic]) {
     let Some(listener) = listener else { return };
+    // They are made of literals and C strings, so they have no zero byte.
+    let c_string = |text: &str| CString::new(text).unwrap_or_default();
     for Diagnostic { severity, count, code, message, .. } in diagnostics {
         let (code, message) = (c_string(code), c_string(message));
         let diagnostic = whyslow_diagnostic {

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -23,8 +23,11 @@ pub const WHYSLOW_ERROR_DATA: whyslow_status = 4;
 /// A bug in whyslow. The recorder can only be freed.
 pub const WHYSLOW_ERROR_INTERNAL: whyslow_status = 5;
 
+const MESSAGE_BYTES: usize = 4096;
+
 thread_local! {
-    static MESSAGE: RefCell<CString> = RefCell::default();
+    /// It has no destructor, so it is still there when C++ destroys its globals.
+    static MESSAGE: RefCell<[u8; MESSAGE_BYTES]> = const { RefCell::new([0; MESSAGE_BYTES]) };
 }
 
 /// Why a call failed. It is boxed, so that results stay small.
@@ -45,8 +48,11 @@ impl Failure {
     #[cold]
     fn report(self) -> whyslow_status {
         let (status, text) = *self.0;
-        // C++ destroys its globals after the thread's storage. They still get the status.
-        let _ = MESSAGE.try_with(|message| message.replace(c_string(&text)));
+        let text = &text.as_bytes()[..text.floor_char_boundary(MESSAGE_BYTES - 1)];
+        MESSAGE.with_borrow_mut(|message| {
+            message[..text.len()].copy_from_slice(text);
+            message[text.len()] = 0;
+        });
         status
     }
 }
@@ -98,18 +104,13 @@ pub fn give<T: Default>(
 }
 
 pub fn message() -> *const c_char {
-    MESSAGE
-        .try_with(|message| message.borrow().as_ptr())
-        .unwrap_or(c"no message is kept while a thread ends".as_ptr())
-}
-
-/// All our text is made of literals and C strings, so it has no zero byte.
-pub fn c_string(text: &str) -> CString {
-    CString::new(text).unwrap_or_default()
+    MESSAGE.with_borrow(|message| message.as_ptr().cast())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::ffi::CStr;
+
     use whyslow::record::Clock;
 
     use super::*;
@@ -117,7 +118,11 @@ mod tests {
 
     #[test]
     fn a_panic_is_a_status_and_spoils_only_its_recorder() {
-        let text = || MESSAGE.with_borrow(|message| message.to_str().unwrap().to_owned());
+        let text = || {
+            MESSAGE.with_borrow(|message| {
+                CStr::from_bytes_until_nul(message).unwrap().to_str().unwrap().to_owned()
+            })
+        };
         let create = || registry::create(Clock::Cycles);
         let (spoilt, other) = (create(), create());
         assert_eq!(run(|| spoilt.with(|_| panic!("at {}", text().len()))), WHYSLOW_ERROR_INTERNAL);

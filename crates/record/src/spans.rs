@@ -97,28 +97,18 @@ impl Recorder {
     pub fn end(&mut self, lane: impl Into<Lane>, time: u64) -> Result<SpanId> {
         let lane = lane.into();
         self.check_owner(lane.owner)?;
-        self.check_time(time)?;
         let newest = self.lanes[lane.index as usize].open.last();
         let Some((at, span)) = newest.and_then(|&at| Some((at, *self.spans.get(at as usize)?))) else {
             return Err(Error::usage(format!("no span is open on {}", self.lane_name(lane))));
         };
-        if time < span.start {
-            return Err(self.backwards(lane, &self.strings[span.name], span.start, time));
-        }
-        let ended = self.next_order();
-        self.lanes[lane.index as usize].open.pop();
-        self.spans.update(at as usize, |span| (span.end, span.ended) = (time, ended));
-        if span.kind == Kind::Task {
-            let machine = self.lanes[lane.index as usize].described.process;
-            self.machines[machine as usize].task_ends.push((at, ended));
-        }
+        self.close(lane, at, span, time)?;
         Ok(SpanId { owner: self.identity, at, begun: span.begun })
     }
 
     /// Closes `span`, which must be the newest open one of its lane. Unlike [`Self::end`], it cannot close
     /// another by mistake, as after a rollback.
     pub fn end_span(&mut self, span: SpanId, time: u64) -> Result<()> {
-        let Some(found) = self.find_span(span)? else {
+        let Some(&found) = self.find_span(span)? else {
             return Err(Error::usage("a rollback dropped the span that is to end"));
         };
         let lane = Lane { owner: span.owner, index: found.lane };
@@ -126,7 +116,7 @@ impl Recorder {
             let (name, lane) = (&self.strings[found.name], self.lane_name(lane));
             return Err(Error::usage(format!("the span '{name}' is not the newest open one on {lane}")));
         }
-        self.end(lane, time).map(drop)
+        self.close(lane, span.at, found, time)
     }
 
     /// Records a whole span, whatever is open on `lane`.
@@ -173,6 +163,23 @@ impl Recorder {
     pub(crate) fn find_span(&self, span: SpanId) -> Result<Option<&Span>> {
         self.check_owner(span.owner)?;
         Ok(self.spans.get(span.at as usize).filter(|found| found.begun == span.begun))
+    }
+
+    /// Ends `span`, which is at `at` and is the newest open one of `lane`.
+    #[inline]
+    fn close(&mut self, lane: Lane, at: u32, span: Span, time: u64) -> Result<()> {
+        self.check_time(time)?;
+        if time < span.start {
+            return Err(self.backwards(lane, &self.strings[span.name], span.start, time));
+        }
+        let ended = self.next_order();
+        self.lanes[lane.index as usize].open.pop();
+        self.spans.update(at as usize, |span| (span.end, span.ended) = (time, ended));
+        if span.kind == Kind::Task {
+            let machine = self.lanes[lane.index as usize].described.process;
+            self.machines[machine as usize].task_ends.push((at, ended));
+        }
+        Ok(())
     }
 
     fn add_task(&mut self, core: MachineId, task: Task<'_>, start: u64, end: Option<u64>) -> Result<SpanId> {

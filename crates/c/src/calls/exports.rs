@@ -1,7 +1,9 @@
 //! Writing a recording out. Listeners run once the recorder is released, so they may call it.
 
 use std::ffi::c_void;
+use std::{panic, thread};
 
+use whyslow::Result;
 use whyslow::record::Save;
 
 use crate::foreign::{Sink, tell, whyslow_listener, whyslow_sink, whyslow_text};
@@ -38,7 +40,7 @@ pub extern "C" fn whyslow_save(
 ) -> whyslow_status {
     run(|| {
         let path = path.required("the path")?;
-        let diagnostics = recorder.with(|it| it.recorder.save(export(format)?, path))?;
+        let diagnostics = recorder.with(|it| on_a_new_thread(|| it.recorder.save(export(format)?, path)))?;
         tell(listener, context, &diagnostics);
         Ok(())
     })
@@ -55,8 +57,17 @@ pub extern "C" fn whyslow_save_all(
 ) -> whyslow_status {
     run(|| {
         let folder = folder.required("the folder")?;
-        let diagnostics = recorder.with(|it| it.recorder.save_all(folder))?;
+        let diagnostics = recorder.with(|it| on_a_new_thread(|| it.recorder.save_all(folder)))?;
         tell(listener, context, &diagnostics);
         Ok(())
+    })
+}
+
+/// Naming a temporary file takes thread-local storage, which is gone when C++ destroys its globals. That is
+/// just when many simulators save.
+fn on_a_new_thread<T: Send>(save: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let saver = thread::Builder::new().spawn_scoped(scope, save)?;
+        saver.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }

@@ -8,7 +8,8 @@ use crate::options::{self, whyslow_clock};
 use crate::registry::{self, whyslow_recorder};
 use crate::status::{self, give, run, whyslow_status};
 
-/// Why this thread's latest failed call failed, or "". It lasts until another fails or the thread ends.
+/// Why this thread's latest failed call failed, or "". It lasts until another fails or the thread ends,
+/// and is cut at 4095 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn whyslow_message() -> *const c_char {
     status::message()

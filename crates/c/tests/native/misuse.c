@@ -191,6 +191,9 @@ static void bad_values(Handles it) {
     static char long_name[2 << 20];
     memset(long_name, 'a', sizeof long_name - 1);
     FAILS(whyslow_begin(it.trace, it.pipe, long_name, NULL, 1, NULL), WHYSLOW_ERROR_LIMIT, "1 MiB");
+    long_name[9000] = 0;
+    MISUSE(whyslow_add_tile(it.trace, it.pipe, long_name, NULL, 1, 2, NULL), "the tile operation");
+    EXPECT(strlen(whyslow_message()) == 4095);
 }
 
 static int32_t refuse(void *calls, const char *bytes, size_t length) {

@@ -126,7 +126,7 @@ void a_streams_failure_is_thrown() {
 // Simulators keep their recorder in a global, and save it after main() has returned.
 struct Global : Chip {
     ~Global() {
-        THROWS("", trace.end(pipe, 0));
+        THROWS("no span is open", trace.end(pipe, 0));
         EXPECT(trace.save_all("at_exit").empty());
     }
 } global;
