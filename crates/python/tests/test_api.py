@@ -1,48 +1,44 @@
-"""A promise is a line of `api/python.txt`. Lines may be added, and never changed or removed."""
+"""`api/python.txt` lists what releases have promised. It may grow, and a parameter may take more types."""
 
 import inspect
 import os
 import re
-import typing
 
 import whyslow
 from support import ROOT
 
 SNAPSHOT = ROOT / "api/python.txt"
+TAKES = " takes "
+
+
+def written(annotation):
+    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    return re.sub(r"[\w.]+\.(?=\w)", "", text)
 
 
 def alternatives(annotation):
-    """The members of a union, and each value of a `Literal`. An input may come to accept more."""
-    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    text = re.sub(r"[\w.]+\.(?=\w)", "", text)
-    if "Literal[" in text:
-        return re.findall(r"'[^']*'|None", text)
-    return re.findall(r"\w+(?:\[(?:[^][]|\[[^][]*\])*\])?", text)
+    """The members of a union, and the values of a `Literal`."""
+    text = re.sub(r"Literal\[(.*?)\]", r"\1", written(annotation))
+    return re.findall(r"'[^']*'|\w+(?:\[(?:[^][]|\[[^][]*\])*\])?", text)
 
 
 def of_function(name, function):
     signature = inspect.signature(function)
-    yield f"{name}() -> {' | '.join(alternatives(signature.return_annotation))}"
-    # One line, so that a new required parameter is a break.
-    required = [each for each in signature.parameters.values() if each.default is each.empty]
-    yield f"{name}() requires {', '.join(each.name for each in required) or 'nothing'}"
-    for position, each in enumerate(signature.parameters.values()):
-        if each.name != "self":
-            place = "keyword" if each.kind == each.KEYWORD_ONLY else f"{each.kind.description} {position}"
-            default = "" if each.default is each.empty else f" = {each.default!r}"
-            yield f"{name}({each.name}{default}) {place}"
-            is_inputs = each.name == "inputs"
-            yield from (
-                f"{name}({each.name}) takes {kind}" for kind in alternatives(each.annotation) if not is_inputs
-            )
+    parameters = [each for each in signature.parameters.values() if each.name != "self"]
+    # These stand in one line, so that a further one is a break.
+    required = ", ".join(each.name for each in parameters if each.default is each.empty)
+    yield f"{name}({required}) -> {written(signature.return_annotation)}"
+    for position, each in enumerate(parameters):
+        place = {each.KEYWORD_ONLY: "", each.VAR_POSITIONAL: "*"}.get(each.kind, f"{position}: ")
+        default = "" if each.default is each.empty else f"={each.default!r}"
+        kinds = ["Input"] if each.name == "inputs" else alternatives(each.annotation)
+        yield f"{name}({place}{each.name}{default}){TAKES}{'; '.join(kinds)}"
 
 
 def of_class(name, cls):
-    yield from (
-        f"{name} is {base.__name__}" for base in cls.__mro__ if base.__module__ in ("builtins", "whyslow")
-    )
-    for field, kind in inspect.get_annotations(cls).items():
-        yield f"{name}.{field}: {' | '.join(alternatives(kind))}"
+    bases = [base for base in cls.__mro__[1:-1] if base.__module__ in ("builtins", "whyslow")]
+    yield from (f"{name} is a {base.__name__}" for base in bases)
+    yield from (f"{name}.{field}: {written(kind)}" for field, kind in inspect.get_annotations(cls).items())
     for member, value in inspect.getmembers(cls):
         is_protocol = member.endswith("_") and member in vars(cls) and not hasattr(object, member)
         if member.startswith("_") and not is_protocol:
@@ -52,10 +48,10 @@ def of_class(name, cls):
         elif inspect.isfunction(value):
             yield from of_function(f"{name}.{member}", value)
         elif isinstance(value, property):
-            yield f"{name}.{member}: {' | '.join(alternatives(typing.get_type_hints(value.fget)['return']))}"
+            yield f"{name}.{member}: {written(inspect.signature(value.fget).return_annotation)}"
 
 
-def promises():
+def offered():
     for name in whyslow.__all__:
         value = getattr(whyslow, name)
         yield name
@@ -65,17 +61,38 @@ def promises():
             yield from of_class(name, value)
 
 
+def broken(promises, lines):
+    def split(line):
+        head, _, kinds = line.partition(TAKES)
+        return head, set(kinds.split("; "))
+
+    now = dict(map(split, lines))
+    return [line for line in promises if not split(line)[1] <= now.get(split(line)[0], set())]
+
+
 def test_no_promise_is_broken():
-    now, before = set(promises()), set(SNAPSHOT.read_text().splitlines())
+    promises, lines = SNAPSHOT.read_text().splitlines(), sorted(offered())
+    assert promises
+    assert broken(promises, lines) == []
     if os.environ.get("WHYSLOW_EXTEND_API"):
-        SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(now | before)))
-    assert before
-    assert sorted(before - now) == []
+        SNAPSHOT.write_text("".join(f"{line}\n" for line in lines))
+
+
+def test_breaks_are_told_from_additions():
+    def first(by: str = "name", *, top: int | None = None) -> int: ...
+    def wider(by: str = "name", *, top: int | str | None = None, more: bool = False) -> int: ...
+    def narrower(by: str = "name", *, top: int = None) -> int: ...
+    def other_default(by: str = "file", *, top: int | None = None) -> int: ...
+    def demanding(by: str = "name", *, top: int | None = None, more: bool) -> int: ...
+    def shorter(by: str = "name") -> int: ...
+
+    laters = (wider, narrower, other_default, demanding, shorter)
+    counts = [len(broken(of_function("f", first), of_function("f", later))) for later in laters]
+    assert counts == [0, 1, 1, 1, 1]
 
 
 def test_everything_public_is_documented():
     values = [getattr(whyslow, name) for name in whyslow.__all__ if name != "Input"]
-    members = [
-        each for cls in values if inspect.isclass(cls) for name, each in vars(cls).items() if name[0] != "_"
-    ]
+    classes = filter(inspect.isclass, values)
+    members = [each for cls in classes for name, each in vars(cls).items() if not name.startswith("_")]
     assert [each for each in values + members if each and not each.__doc__] == []

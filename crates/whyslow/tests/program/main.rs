@@ -7,6 +7,7 @@ mod datasets;
 mod gpu;
 mod hardening;
 mod interface;
+mod loading;
 mod manual;
 mod models;
 mod nofib;
