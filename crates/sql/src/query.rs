@@ -22,6 +22,10 @@ use crate::kept::{Budget, Kept};
 use crate::scan::{Files, Provider, Site, Subject};
 use crate::{errors, functions, rows};
 
+/// A cluster splits each join, group and sort into shares by the size of the job, not of this machine.
+const FILES_PER_SHARE: usize = 8;
+const MOST_SHARES: usize = 256;
+
 /// What lasts from one query to the next, on the same inputs.
 #[derive(Default)]
 pub struct Session {
@@ -44,7 +48,7 @@ impl Session {
 
         // The tables learn their files only after planning, which tells what must be read of them.
         let files = Arc::new(OnceLock::new());
-        let state = state(&files, threads, budget).map_err(explain)?;
+        let mut state = state(&files, threads, budget).map_err(explain)?;
         let statement = parse(&query.text)?;
         let plan = runtime.block_on(state.statement_to_plan(statement)).map_err(explain)?;
         let read_only =
@@ -77,7 +81,11 @@ impl Session {
 
         let rows = runtime.block_on(async {
             match cluster.filter(|_| has_tables && !is_explanation(&plan)) {
-                Some(cluster) => cluster.run(state, plan, |frame| rows::collect(frame, query.top)).await,
+                Some(cluster) => {
+                    let shares = survey.listed.len().div_ceil(FILES_PER_SHARE).clamp(2, MOST_SHARES);
+                    state.config_mut().options_mut().execution.target_partitions = shares;
+                    cluster.run(state, plan, |frame| rows::collect(frame, query.top)).await
+                }
                 None => rows::collect(DataFrame::new(state, plan), query.top).await.map_err(explain),
             }
         })?;

@@ -73,7 +73,8 @@ impl Cluster {
         plan: LogicalPlan,
         collect: impl AsyncFnOnce(DataFrame) -> EngineResult<T>,
     ) -> Result<T> {
-        let config = (state.config().clone())
+        // First, since Ballista turns off what cannot cross processes only in a config that it has not seen.
+        let config = (state.config().clone().upgrade_for_ballista())
             .with_ballista_logical_extension_codec(Arc::new(Codec::new(Site::Elsewhere)))
             .with_ballista_grpc_client_max_message_size(MESSAGE_BYTES as usize)
             // A task per file, so that a slow or lost one holds up no other.

@@ -20,8 +20,7 @@ enum Key {
         size: Option<u32>,
         folder: String,
         input: Option<usize>,
-        /// That of the input, and the one that a dataset has stored.
-        labels: (Option<String>, String),
+        label: Option<String>,
         parameters: String,
     },
 }
@@ -129,7 +128,7 @@ fn key<S>(input: &Input, file: &File<S>, position: usize, may_join: bool) -> Key
         size,
         folder,
         input: (in_folder || !may_join).then_some(file.input),
-        labels: (input.label.clone(), file.info.label.clone()),
+        label: input.label.clone(),
         parameters,
     }
 }

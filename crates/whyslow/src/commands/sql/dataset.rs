@@ -33,15 +33,17 @@ pub fn write_dataset(inputs: &Inputs, folder: impl AsRef<Path>) -> Result<Report
     let manifest = Manifest::new(by_input);
     let parts = manifest.parts(&root);
     let pool = inputs.pool()?;
+    inputs.progress.set(0, inputs.progress.bytes_total());
     let written = pool.install(|| {
         listed.par_iter().with_max_len(1).enumerate().try_for_each(|(number, file)| {
             let mut context = whyslow_formats::Context::new(Wants::default());
             context.wants.csv_columns.clone_from(&inputs.csv_columns);
             context.threads = pool.current_num_threads().div_ceil(listed.len());
-            inputs.progress.check()?;
+            context.progress = inputs.progress.meter.clone();
             write_part((&root, &parts[number], number), &file.item, &file.entries, context)
         })
     });
+    inputs.progress.check()?;
     let listing = written.and_then(|()| write_listing(&root, &survey.entries()));
     listing.and_then(|()| manifest.write(&root)).and_then(|()| draft.commit()).map_err(in_folder)?;
 

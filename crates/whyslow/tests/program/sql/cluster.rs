@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Lines};
 use std::net::TcpListener;
 use std::process::{Child, ChildStderr, Command, Stdio};
 
-use super::{JOB, asking, command, engine, error, json, run, worked_queries};
+use super::{JOB, asking, command, engine, error, generated, json, run, worked_queries};
 use crate::support::{Folder, Outcome, root, rows};
 
 const BY_RANK: &str =
@@ -68,13 +68,7 @@ impl Cluster {
 }
 
 fn sixteen_ranks() -> Folder {
-    let folder = Folder::new();
-    let mut generator = Command::new("python3");
-    generator.arg(Folder::corpus("../tools").path("gen_kineto.py")).arg("--out").arg(folder.path("job"));
-    assert!(
-        generator.args(["--ranks", "16", "--mb", "1", "--straggler", "5"]).output().unwrap().status.success()
-    );
-    folder
+    generated(&["--ranks", "16", "--mb", "0.5", "--straggler", "5"])
 }
 
 #[test]
@@ -82,9 +76,11 @@ fn sixteen_ranks() -> Folder {
 fn sixteen_ranks_give_the_local_results_and_both_executors_work() {
     let (folder, mut cluster) = (sixteen_ranks(), Cluster::start(2));
     folder.text("convert job --to parquet -o data");
-    let commands =
-        ["top job", "top job --by rank --focus mm --range 1ms..", "gpu job", "gpu data"].map(str::to_owned);
-    for arguments in commands.into_iter().chain([asking(BY_RANK, "job")]) {
+    let commands = ["top job --by rank --focus mm --range 1ms..", "top data --metric imbalance", "gpu job"];
+    let queries =
+        [BY_RANK, "SELECT count(*) AS n FROM spans WHERE duration > (SELECT avg(duration) FROM spans)"];
+    let queries = [asking(queries[0], "job"), asking(queries[1], "data")];
+    for arguments in commands.map(str::to_owned).into_iter().chain(queries) {
         let local = json(&folder, &arguments);
         assert_eq!(rows(&local, "runs")[0]["files"], 16);
         assert!(json(&folder, &cluster.with(&arguments)) == local, "{arguments}");

@@ -1,7 +1,9 @@
-//! `sql` and `--cluster`. Most tests need `cargo build --profile sql --package whyslow-sql` first.
+//! `sql` and `--cluster`. Most tests need `cargo build --profile sql --package whyslow-sql` first, or
+//! `WHYSLOW_SQL` set to the path of another build.
 
 mod cluster;
 mod corpus;
+mod memory;
 mod queries;
 
 use std::path::PathBuf;
@@ -49,15 +51,26 @@ fn error(folder: &Folder, arguments: &str) -> String {
     outcome.stderr
 }
 
+/// A folder whose `job` holds generated PyTorch traces.
+pub fn generated(options: &[&str]) -> Folder {
+    let (folder, mut generator) = (Folder::new(), Command::new("python3"));
+    generator.arg(Folder::corpus("../tools").path("gen_kineto.py")).arg("--out").arg(folder.path("job"));
+    assert!(generator.args(options).output().unwrap().status.success());
+    folder
+}
+
+fn manual() -> String {
+    std::fs::read_to_string(root().join("docs/sql.md")).unwrap()
+}
+
 /// (query, input, CSV) of each worked query in the manual.
 fn worked_queries() -> Vec<(String, String, String)> {
-    let manual = std::fs::read_to_string(root().join("docs/sql.md")).unwrap();
     let worked = |block: &str| {
         let (query, rest) = block.split_once("```\n```csv\n").unwrap();
         let (input, query) = query.strip_prefix("-- ").unwrap().split_once('\n').unwrap();
         (query.to_owned(), input.to_owned(), rest.split_once("```").unwrap().0.to_owned())
     };
-    let queries: Vec<_> = manual.split("```sql\n").skip(1).map(worked).collect();
+    let queries: Vec<_> = manual().split("```sql\n").skip(1).map(worked).collect();
     assert!(queries.len() >= 12);
     queries
 }

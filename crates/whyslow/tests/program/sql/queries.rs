@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::json;
 
-use super::{JOB, asking, command, error, json, run, worked_queries};
+use super::{asking, command, error, json, manual, run, worked_queries};
 use crate::support::{Folder, Outcome, codes, root, rows};
 
 const NESTED: &str = r#"[
@@ -34,7 +34,7 @@ fn the_manuals_queries_give_what_it_shows_on_files_and_on_datasets() {
 #[test]
 #[ignore = "needs whyslow-sql"]
 fn the_manual_lists_every_column() {
-    let manual = std::fs::read_to_string(root().join("docs/sql.md")).unwrap();
+    let manual = manual();
     let query = "SELECT table_name, column_name FROM information_schema.columns WHERE column_name <> 'run'";
     let report = json(&nested(), &asking(query, "t.json"));
     assert!(rows(&report, "result").len() > 60);
@@ -140,11 +140,12 @@ fn inputs_are_labelled_skipped_and_cut_as_in_other_commands() {
 
 #[test]
 #[ignore = "needs whyslow-sql"]
-fn a_memory_limit_changes_no_answer_and_one_too_small_is_owned_up_to() {
-    for (query, input, expected) in worked_queries().into_iter().filter(|(_, input, _)| input == JOB) {
-        let outcome =
-            run(&Folder::at(root()), &asking(&query, &format!("{input} --format csv --memory-limit 10M")));
-        assert_eq!(outcome.stdout, expected, "{query}: {}", outcome.stderr);
-        assert!(outcome.stderr.contains("--memory-limit was not kept"));
+fn the_manual_lists_every_role_and_arguments_come_from_every_kind_of_trace() {
+    let (samples, manual) = (Folder::at(root().join("crates/whyslow/tests/samples")), manual());
+    for row in rows(&json(&samples, &asking("SELECT DISTINCT role FROM spans", ".")), "result") {
+        assert!(manual.contains(&format!("`{}`", row["role"].as_str().unwrap())), "{row}");
     }
+    let query = "SELECT DISTINCT format FROM spans JOIN runs USING (run) WHERE arguments LIKE '{%}'";
+    let report = json(&samples, &asking(query, "perfetto trace-event"));
+    assert_eq!(rows(&report, "result").len(), 2, "{report}");
 }

@@ -105,14 +105,8 @@ impl Survey {
 
         let mut entries = Vec::new();
         for (subject, files) in grouping::group(inputs, files.clone(), true, &mut Vec::new()) {
-            for File { input, mut info, locations, spans, extent, summary, .. } in files {
+            for File { info, locations, spans, extent, summary, .. } in files {
                 let (number, run) = (entries.len() as u64, subject.info.label.clone());
-                // For a dataset to keep. Reading it adds the input's label again.
-                let prefix = inputs.inputs[input].label.as_ref().map(|label| format!("{label}/"));
-                prefix
-                    .and_then(|prefix| run.strip_prefix(&prefix))
-                    .unwrap_or(&run)
-                    .clone_into(&mut info.label);
                 let entry = Entry { number, run, info, files: 1, locations, spans, extent };
                 entries.push((summary.unwrap_or_default(), entry));
             }
