@@ -64,14 +64,11 @@ export function choosePicture(view, positions) {
  * @param {string} why What the input lacks, if it was looked at.
  */
 export function noPicture(what, why) {
-  const isLookedAt = report.hasPictures && !NO_PICTURES.includes(report.command);
   return emptiness(
     what,
-    isLookedAt ? why : "This page holds one answer. For everything, run whyslow report.",
+    report.hasLooked ? why : "This page holds one answer. For everything, run whyslow report.",
   );
 }
-
-const NO_PICTURES = ["history", "stats", "model", "behaviour", "sql", "formats"];
 
 /** The finding whose evidence is being shown. */
 export function shownFinding() {

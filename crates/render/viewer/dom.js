@@ -108,7 +108,9 @@ export function onKeys(signal, actions, applies = () => true) {
     const isCombination =
       event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"));
     const target = event.target instanceof Element ? event.target : document.body;
-    const isTaken = target.closest(event.key === "Enter" ? "input, select, a, button, tr" : "input, select");
+    const alsoOwn =
+      event.key === "Enter" ? ", a, button, tr" : event.key.startsWith("Arrow") ? ", .grid, .panel" : "";
+    const isTaken = target.closest(`input, select${alsoOwn}`);
     if (!action || isCombination || isTaken || event.defaultPrevented || target.closest("dialog")) return;
     if (!applies()) return;
     event.preventDefault();

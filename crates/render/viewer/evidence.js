@@ -99,10 +99,7 @@ export function leadsOf(position) {
 
   const isTimed = timeline !== undefined && evidence.start !== null;
   const isFound =
-    timeline !== undefined &&
-    !isTimed &&
-    (isFrame || kind === "async_latency") &&
-    !PLOTS.heat.slice(0, 1).includes(kind);
+    timeline !== undefined && !isTimed && (isFrame || kind === "async_latency") && kind !== "late_rank";
   const plots = allPlots()
     .filter(({ id }) => /** @type {Record<string, string[]>} */ (PLOTS)[id]?.includes(kind))
     .map(({ id, title }) => lead(title, { view: "plots", plot: id }));

@@ -12,7 +12,7 @@ import { counted, inWords, percent, show } from "./text.js";
 /** @import { View } from "./types.js" */
 
 const FINDINGS_AT_ONCE = 30;
-const PLOTS_BESIDE = 2;
+const PLOTS_BESIDE = 3;
 const ROWS_BESIDE = 15;
 const NOTES_SHOWN = 200;
 

@@ -54,7 +54,7 @@ async function show() {
   applyTheme();
   const [id, , view] = VIEWS.find(([each]) => each === state.get("view")) ?? VIEWS[0];
   const finding = state.position("finding", report.findings.length);
-  const focusable = () => [...page.querySelectorAll("a, button, select")];
+  const focusable = () => [...page.querySelectorAll("a, button, select, tr[tabindex]")];
   const focused = focusable().findIndex((each) => each === document.activeElement);
   const focusedText = document.activeElement?.textContent;
   const root = h("main", { "data-view": id }, h("p", { class: "empty" }, "Unpacking…"));

@@ -133,7 +133,10 @@ export function colourOf(name, role) {
   const [, middle, spread, vivid, lighter] = ROLES[role] ?? ROLES.Work;
   const hue = middle + spread * first;
   const saturation = (theme.isDark ? 0.72 * vivid : vivid) / 100;
-  const lightness = (theme.isDark ? 35 - lighter / 2 + 9 * second : 75 + lighter + 12 * second) / 100;
+  // Violet looks darker than green of the same lightness.
+  const lift = spread > 50 ? 13 * first : 0;
+  const lightness =
+    (lift + (theme.isDark ? 36 - lighter / 2 + 9 * second : 77 + lighter + 10 * second)) / 100;
   const reach = saturation * Math.min(lightness, 1 - lightness);
   const turns = [0, 8, 4].map((offset) => (offset + hue / 30) % 12);
   return pixel(

@@ -56,7 +56,8 @@ export interface Report {
   diagnostics: { severity: string; text: string }[];
   tables: ShownTable[];
   plotted: Table[];
-  hasPictures: boolean;
+  /** Whether timelines and call trees were looked for. */
+  hasLooked: boolean;
   pictures: { kind: "timeline" | "flame" | "difference"; run: string; parts: number }[];
 }
 

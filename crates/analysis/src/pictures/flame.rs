@@ -62,13 +62,15 @@ impl Flame {
         if has_blame(run) {
             let imbalance = Selection { metric: Some("imbalance".to_owned()), ..selection.clone() };
             flame.pieces = summarise_or_keep(run, &imbalance, || Ok(None)).unwrap_or(None);
-            for name in DERIVED_METRICS.iter().filter(|&&name| name != "imbalance" || run.info.job.is_none()) {
+            for name in DERIVED_METRICS.iter().filter(|&&name| name != "imbalance" || run.info.job.is_none())
+            {
                 flame.add_derived(run, name, range);
             }
         }
-        let wanted = selection.metric.as_deref().map(|name| {
-            run.tree_metric(Some(name)).map_or(name.to_lowercase(), |(_, metric)| metric.name)
-        });
+        let wanted = selection
+            .metric
+            .as_deref()
+            .map(|name| run.tree_metric(Some(name)).map_or(name.to_lowercase(), |(_, metric)| metric.name));
         flame.metrics.sort_by_cached_key(|(name, _), _| Some(name) != wanted.as_ref());
         Ok((!flame.metrics.is_empty()).then_some(flame))
     }
@@ -95,7 +97,9 @@ impl Flame {
         let locations = other.locations.into_iter().map(|each| self.locations.insert_full(each).0 as u32);
         let locations: Vec<u32> = locations.collect();
         for (metric, values) in other.metrics {
-            let moved = |(location, node, amount): Value| (locations[location as usize], nodes[node as usize], amount);
+            let moved = |(location, node, amount): Value| {
+                (locations[location as usize], nodes[node as usize], amount)
+            };
             self.metrics.entry(metric).or_default().extend(values.into_iter().map(moved));
         }
         if let Some((pieces, more)) = self.pieces.as_mut().zip(other.pieces) {
@@ -125,8 +129,11 @@ impl Flame {
         let metrics = self.metrics.iter().map(|((name, unit), values)| {
             let mut by_location = vec![(Vec::new(), Vec::new()); self.locations.len()];
             for values in values.chunk_by(|left, right| left.0 == right.0) {
-                let steps = values.iter().scan(ROOT, |last, &(_, node, _)| Some(node - std::mem::replace(last, node)));
-                by_location[values[0].0 as usize] = (steps.collect(), values.iter().map(|value| value.2.into()).collect());
+                let steps = values
+                    .iter()
+                    .scan(ROOT, |last, &(_, node, _)| Some(node - std::mem::replace(last, node)));
+                by_location[values[0].0 as usize] =
+                    (steps.collect(), values.iter().map(|value| value.2.into()).collect());
             }
             WrittenMetric { name, unit: unit.name(), values: by_location }
         });
@@ -145,7 +152,8 @@ impl Flame {
     }
 
     fn name(&mut self, name: &str, role: Role) -> u32 {
-        self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned(), role).0) as u32
+        self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned(), role).0)
+            as u32
     }
 
     fn node(&mut self, parent: u32, name: u32) -> u32 {
@@ -165,7 +173,8 @@ impl Flame {
         let values = tree.values.iter().filter(|value| value.amount != 0.0).map(|value| {
             let location = *locations[value.location.index()].get_or_insert_with(|| {
                 let location = &run.locations[value.location.index()];
-                self.locations.insert_full((location.rank.or(run.info.rank()), location.name.clone())).0 as u32
+                self.locations.insert_full((location.rank.or(run.info.rank()), location.name.clone())).0
+                    as u32
             });
             (location, nodes[value.path.index()], value.amount)
         });
@@ -189,7 +198,8 @@ impl Flame {
     /// Renames the locations, and leaves one value for each location and node, in that order.
     fn sum_values(&mut self, rename: impl Fn(&(Option<u32>, String)) -> (Option<u32>, String)) {
         let old = std::mem::take(&mut self.locations);
-        let renamed: Vec<u32> = old.iter().map(|each| self.locations.insert_full(rename(each)).0 as u32).collect();
+        let renamed: Vec<u32> =
+            old.iter().map(|each| self.locations.insert_full(rename(each)).0 as u32).collect();
         for values in self.metrics.values_mut() {
             values.iter_mut().for_each(|value| value.0 = renamed[value.0 as usize]);
             values.sort_by_key(|&(location, node, _)| (location, node));
@@ -218,10 +228,12 @@ impl Flame {
         let (merged, mut nodes) = (self.name(MERGED, Role::Overlay), vec![ROOT]);
         for (position, (parent, name)) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
             let above = nodes[parent as usize];
-            nodes.push(match (parent == ROOT || totals[parent as usize] > least, totals[position + 1] > least) {
-                (false, _) => above,
-                (true, is_large) => self.node(above, if is_large { name } else { merged }),
-            });
+            nodes.push(
+                match (parent == ROOT || totals[parent as usize] > least, totals[position + 1] > least) {
+                    (false, _) => above,
+                    (true, is_large) => self.node(above, if is_large { name } else { merged }),
+                },
+            );
         }
         self.metrics.values_mut().flatten().for_each(|value| value.1 = nodes[value.1 as usize]);
         self.notes.push(format!(

@@ -1,8 +1,8 @@
 //! Tracks and arrows that a run implies without holding them as such.
 
 use whyslow_model::{
-    FrameId, Interval, LocationId, LocationKind, Map, OrderedMap, OrderedSet, PathId, Role, Run, Sample, Span,
-    SpanRef, TagId, TaskKey, ThreadState, Track,
+    FrameId, Interval, LocationId, LocationKind, Map, OrderedMap, OrderedSet, PathId, Role, Run, Sample,
+    Span, SpanRef, TagId, TaskKey, ThreadState, Track,
 };
 
 use super::lane::Place;
@@ -50,7 +50,8 @@ pub(super) fn thread_states(run: &Run, looks: &mut Vec<Look>) -> Vec<(Place, Tra
     let look = |(label, role): (&str, Role)| Look { label: label.to_owned(), role, ..Look::default() };
     looks.extend(named.into_iter().chain(threads).map(look));
 
-    let mut cpus: OrderedMap<u32, Vec<Span>> = states.cpus.iter().map(|&(cpu, _)| (cpu, Vec::new())).collect();
+    let mut cpus: OrderedMap<u32, Vec<Span>> =
+        states.cpus.iter().map(|&(cpu, _)| (cpu, Vec::new())).collect();
     let mut threads = vec![Vec::new(); states.threads.len()];
     for stretch in &states.stretches {
         let Interval { start, end } = stretch.time;

@@ -88,7 +88,9 @@ impl<A: Analysis> Analysis for Pictured<'_, A> {
             let (subject, flame) = run.merged(Flame::merge);
             pictures.push(flame.into_picture("flame", &subject.info.label));
         }
-        report.pictures.get_or_insert_default().large.extend(pictures);
+        let all = report.pictures.get_or_insert_default();
+        all.large.extend(pictures);
+        all.has_looked = true;
         Ok(())
     }
 }

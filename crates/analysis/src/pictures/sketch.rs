@@ -98,7 +98,8 @@ impl Sketch {
     pub fn of(run: &Run, range: Option<Interval>) -> Option<Self> {
         let (timeline, within) = (&run.timeline, range.unwrap_or(Interval::ALL));
         let look = |frame: &whyslow_model::Frame| {
-            let [name, label, category] = [frame.name, frame.label, frame.category].map(|id| &run.strings[id]);
+            let [name, label, category] =
+                [frame.name, frame.label, frame.category].map(|id| &run.strings[id]);
             let suffix = name.strip_prefix(label).unwrap_or_default().to_owned();
             Look { label: label.to_owned(), suffix, category: category.to_owned(), role: frame.role }
         };
@@ -144,7 +145,8 @@ impl Sketch {
     /// From the first span to the last or, without any, of the counters.
     pub fn extent(&self) -> Option<Interval> {
         let samples = self.counters.iter().flat_map(|counter| &counter.samples);
-        let of_counters = || samples.map(|&(time, _)| Interval { start: time, end: time }).reduce(Interval::hull);
+        let of_counters =
+            || samples.map(|&(time, _)| Interval { start: time, end: time }).reduce(Interval::hull);
         let spans = self.lanes.iter().flat_map(|lane| &lane.entries).map(|entry| entry.time);
         spans.reduce(Interval::hull).or_else(of_counters)
     }
@@ -183,5 +185,9 @@ fn cut_counter(counter: &Counter, range: Interval) -> Option<Counter> {
         .filter(|(_, value)| value.is_finite())
         .map(|&(time, value)| (time.max(range.start), value))
         .collect();
-    (!samples.is_empty()).then(|| Counter { name: counter.name.clone(), group: counter.group.clone(), samples })
+    (!samples.is_empty()).then(|| Counter {
+        name: counter.name.clone(),
+        group: counter.group.clone(),
+        samples,
+    })
 }

@@ -124,7 +124,8 @@ impl<'a> Timeline<'a> {
         for (position, lane @ Lane { place, entries }) in sketch.lanes.iter().enumerate() {
             firsts.push(count);
             count += entries.len();
-            let mut look = |at: usize| *looks[at].get_or_insert_with(|| self.looks.insert_full(&sketch.looks[at]).0);
+            let mut look =
+                |at: usize| *looks[at].get_or_insert_with(|| self.looks.insert_full(&sketch.looks[at]).0);
             let arguments = sketch.arguments.get(position).map_or(&[][..], Vec::as_slice);
             let merged = entries.iter().enumerate().filter(|(_, entry)| entry.count > 1);
             let track = Track {
@@ -144,14 +145,18 @@ impl<'a> Timeline<'a> {
                 looks: entries.iter().map(|entry| look(entry.look as usize)).collect(),
                 rows: lane.rows(),
                 merged: merged.map(|(position, entry)| (position, entry.count, entry.own)).collect(),
-                arguments: entries.iter().map_while(|entry| Some(&**arguments.get(entry.source as usize)?)).collect(),
+                arguments: entries
+                    .iter()
+                    .map_while(|entry| Some(&**arguments.get(entry.source as usize)?))
+                    .collect(),
             };
             self.tracks.extend((!entries.is_empty()).then_some(track));
         }
         let position = |SpanRef { track, index }: SpanRef| {
             Some(firsts[track as usize] + sketch.lanes[track as usize].position(index)?)
         };
-        self.links.extend(sketch.links.iter().filter_map(|&[from, to]| Some([position(from)?, position(to)?])));
+        self.links
+            .extend(sketch.links.iter().filter_map(|&[from, to]| Some([position(from)?, position(to)?])));
         self.counters.extend(sketch.counters.iter().map(|counter| Counter {
             name: &counter.name,
             group: &counter.group,
@@ -176,7 +181,8 @@ impl<'a> Timeline<'a> {
         let columns = ["run", "start", "duration", "kind", "rank", "location"]
             .map(|name| segments.columns.iter().position(|column| column.name == name));
         let segment = |row: &'a Vec<Cell>| {
-            let [label, start, duration, kind, rank, location] = columns.map(|at| at.map_or(&Cell::Null, |at| &row[at]));
+            let [label, start, duration, kind, rank, location] =
+                columns.map(|at| at.map_or(&Cell::Null, |at| &row[at]));
             let (&Cell::Integer(start), true) = (start, label.as_str() == Some(run)) else { return None };
             let track = *tracks.get(&(rank.as_f64().map(|rank| rank as u32), location.as_str()?))?;
             // The path's times are those of the file that it ends in, which is the first.

@@ -5,6 +5,8 @@ use crate::Table;
 /// The data that only HTML shows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pictures {
+    /// Whether timelines and call trees were looked for, so that their absence says something of the input.
+    pub has_looked: bool,
     /// Timelines and call trees.
     pub large: Vec<Picture>,
     /// What plots need and the report's tables lack: samples, points and curves.

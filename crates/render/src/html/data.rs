@@ -18,8 +18,10 @@ pub(super) fn page(report: &Report) -> Value {
         written["evidence"]["end"] = finding.evidence.end.map(|time| time.to_string()).into();
         written
     });
-    let diagnostics =
-        report.diagnostics.iter().map(|each| json!({ "severity": each.severity, "text": diagnostic_line(each) }));
+    let diagnostics = report
+        .diagnostics
+        .iter()
+        .map(|each| json!({ "severity": each.severity, "text": diagnostic_line(each) }));
     let large = report.pictures.iter().flat_map(|pictures| &pictures.large);
     let plotted = report.pictures.iter().flat_map(|pictures| &pictures.tables);
     json!({
@@ -30,7 +32,7 @@ pub(super) fn page(report: &Report) -> Value {
         "diagnostics": diagnostics.collect::<Value>(),
         "tables": report.tables.iter().map(shown_table).collect::<Value>(),
         "plotted": plotted.map(table).collect::<Value>(),
-        "hasPictures": report.pictures.is_some(),
+        "hasLooked": report.pictures.as_ref().is_some_and(|pictures| pictures.has_looked),
         "pictures": large.map(|each| json!({ "kind": each.kind, "run": each.run, "parts": each.parts })).collect::<Value>(),
     })
 }
@@ -39,7 +41,9 @@ pub(super) fn page(report: &Report) -> Value {
 fn table(table: &Table) -> Value {
     let columns = table.columns.iter().enumerate().map(|(position, column)| {
         let cells = table.rows.iter().map(|row| &row[position]);
-        let unit = cells.clone().find_map(|cell| if let Cell::Number(_, unit) = cell { Some(unit.name()) } else { None });
+        let unit = cells
+            .clone()
+            .find_map(|cell| if let Cell::Number(_, unit) = cell { Some(unit.name()) } else { None });
         let value = |cell: &Cell| match cell {
             Cell::Integer(whole) if whole.unsigned_abs() > EXACT => whole.to_string().into(),
             cell => json!(cell),

@@ -55,7 +55,7 @@ pub(super) fn joined() -> String {
             let declaration = line.strip_prefix("export ");
             exported.extend(declaration.and_then(declared_name));
             let line = declaration.unwrap_or(line).trim_start();
-            if !["/*", "* ", "*/", "//"].iter().any(|comment| line.starts_with(comment)) && line.len() > usize::from(line == "*") {
+            if !is_only_comment(line) {
                 body.extend([line, "\n"]);
             }
         }
@@ -63,6 +63,12 @@ pub(super) fn joined() -> String {
         script += &format!("const {{ {names} }} = (() => {{\n{body}return {{ {names} }};\n}})();\n");
     }
     script
+}
+
+/// Code may follow a type annotation on its line. Prettier starts no line of code with an operator.
+fn is_only_comment(line: &str) -> bool {
+    let is_block = line.starts_with("/*") && line.split_once("*/").is_none_or(|(_, rest)| rest.is_empty());
+    is_block || line.is_empty() || line.starts_with('*') || line.starts_with("//")
 }
 
 fn declared_name(declaration: &str) -> Option<&str> {
@@ -79,7 +85,8 @@ mod tests {
         let file = |path: &'static str| path.rsplit('/').next().unwrap_or(path);
         let mut imports = 0;
         for (position, (name, source)) in MODULES.iter().enumerate() {
-            let lines = source.lines().filter(|line| line.starts_with("import ") || line.starts_with("} from "));
+            let lines =
+                source.lines().filter(|line| line.starts_with("import ") || line.starts_with("} from "));
             for path in lines.filter_map(|line| line.strip_suffix(".js\";")) {
                 let is_earlier = MODULES[..position].iter().any(|(earlier, _)| file(earlier) == file(path));
                 assert!(is_earlier, "{name}: {path}");

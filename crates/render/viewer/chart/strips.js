@@ -7,9 +7,9 @@ import { FONT, theme } from "../theme.js";
 /** @import { Chart } from "./chart.js" */
 
 export const ROW = 18;
-const LEAST_LABELLED = 22;
+const LEAST_LABELLED = 30;
 const MOST_LINES = 512;
-const CHARACTER = 5.9;
+const TYPICAL_NAME = "compute_forces::Update(int)";
 
 /**
  * @typedef {object} Boxes
@@ -123,10 +123,16 @@ export class Strips {
       context.drawImage(this.buffer, 0, line, this.image.width, 1, gutter, y, plotWidth, height);
     });
     context.font = `11px ${FONT}`;
-    for (const [text, x, y, width, isFaded] of this.labels) {
+    const character = context.measureText(TYPICAL_NAME).width / TYPICAL_NAME.length;
+    /** @type {Map<number, number[][]>} Where labels stand, since the tracks of a closed group share a row. */
+    const taken = new Map();
+    for (const [text, x, y, width, isFaded] of this.labels.reverse()) {
+      const others = taken.get(y) ?? [];
+      if (others.some(([left, right]) => left < x + width - 1 && x < right - 1)) continue;
+      taken.set(y, [...others, [x, x + width]]);
       context.fillStyle = isFaded ? theme.soft : theme.ink;
       context.fillText(
-        printable(shortened(text, Math.floor((width - 7) / CHARACTER))),
+        printable(shortened(text, Math.floor((width - 7) / character))),
         x + 4,
         y + 12.5,
         width - 7,

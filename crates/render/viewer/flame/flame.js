@@ -271,9 +271,14 @@ function sandwich(shown, root, tools, legend) {
     { heading: "name", shown: (/** @type {number} */ name) => profile.names[name] },
   ];
   const pick = (/** @type {number} */ name) => reshape({ frame: profile.names[name] });
+  // A frame that is mostly its callees would be lost far down a list by self cost.
+  const isCaller =
+    state.get("frame") === null && Math.abs(amount("own", chosen)) < Math.abs(amount("total", chosen)) / 10;
+  const sort = Number(state.get("sort")) || (isCaller ? 3 : 1);
+  state.note({ sort });
   const onSort = (/** @type {number} */ sort) => state.note({ sort });
   const grid = new Grid(columns, names, {
-    sort: Number(state.get("sort")) || 1,
+    sort,
     onSort,
     onPick: pick,
     isMarked: (name) => name === chosen,

@@ -71,7 +71,7 @@ function drawAutomaton(edges, sites, width, marked) {
       : state === END
         ? "end"
         : counts.get(state)
-          ? `${state}  ×  ${counts.get(state)}`
+          ? `${state} · calls: ${counts.get(state)}`
           : state;
   const half = Math.min(width * 0.27, 14 + Math.max(...states.map((state) => widthOf(textOf(state)))) / 2);
   const [middle, yOf] = [width / 2, (/** @type {number} */ place) => 4 + STATE / 2 + place * STEP];

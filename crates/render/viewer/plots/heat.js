@@ -36,8 +36,8 @@ export function heatPlots() {
     });
   };
   const caption =
-    "The self cost of the largest calling contexts, against each one's mean. Red is more than the others, and blue is less.";
-  return positions.length ? [{ id: "heat", title: "Ranks or threads by context", caption, pages }] : [];
+    "The self cost of the largest calling contexts by rank or thread: red above the mean, blue below. A rank's threads are summed.";
+  return positions.length ? [{ id: "heat", title: "Heat map", caption, pages }] : [];
 }
 
 /**

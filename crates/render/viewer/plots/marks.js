@@ -99,7 +99,7 @@ export function axis(values, [first, last], unit, { isLog = false, pad = 0, spac
   [low, high] = [low === 0 && !isLog ? 0 : low - margin, high + margin];
   const place = (/** @type {number} */ value) => first + ((value - low) / (high - low)) * (last - first);
   const clamp = (/** @type {number} */ value) => place(Math.max(low, Math.min(high, value)));
-  const count = Math.max(2, Math.abs(last - first) / spacing);
+  const count = Math.max(2, (1.4 * Math.abs(last - first)) / spacing);
   const scale = (/** @type {number} */ size) => scaleOf(size, unit ?? "count");
   if (isLog) {
     const powers = roundSteps(low, high, count, 1).values;
@@ -107,7 +107,7 @@ export function axis(values, [first, last], unit, { isLog = false, pad = 0, spac
       [1, 3].map((factor) => factor * 10 ** power),
     );
     const ticks =
-      powers.length > 1
+      powers.length > 2
         ? powers.map((power) => 10 ** power)
         : fine.filter((value) => value >= 10 ** low && value <= 10 ** high);
     const at = (/** @type {number} */ value) => clamp(value > 0 ? Math.log10(value) : low);

@@ -204,6 +204,8 @@ function groupsOf({ tracks, counters, files }) {
           : 0),
     );
     group.order.push(group.tracks.length ? place(group.tracks[0]) : 5);
+    // Groups of nothing but markers would stand between the ranks.
+    group.order.unshift(Number(group.tracks.every((track) => track.aside && track.kind !== "core")));
   }
   return [...groups.values()].sort(
     (left, right) => left.order.map((key, at) => key - right.order[at]).find(Boolean) ?? 0,

@@ -67,8 +67,6 @@ export class TimelinePainter {
         for (let row = Math.max(0, Math.floor(-y / ROW)); row < last; row += 1) {
           this.strips.add(spans, track.rows[row], y + BAND_PAD + row * ROW, style);
         }
-        // The labels of a closed group's tracks would stand on each other.
-        if (band.tracks.length > 1) this.strips.flush();
       }
     }
     this.strips.flush();
@@ -156,7 +154,7 @@ export class TimelinePainter {
     const { context } = chart;
     if (range) {
       const [left, right] = range.map((time) => Math.round(chart.x(time)));
-      chart.rectangle(`${theme.accent}1a`, left, 0, right - left, chart.height);
+      chart.rectangle(`${theme.accent}12`, left, 0, right - left, chart.height);
       for (const x of [left, right]) chart.rectangle(theme.accent, x, 0, 1, chart.height);
       const text = show(Math.round(range[1] - range[0]), spans.unit);
       context.font = `600 11px ${FONT}`;

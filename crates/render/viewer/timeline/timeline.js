@@ -118,13 +118,10 @@ class Timeline {
     ];
     const colours = roleLegend(spans.looks.map((look) => look.role));
     if (spans.path.length) colours.push(["critical path, dotted for a delay", theme.more]);
-    fill(
-      root,
-      h("div", { class: "tools" }, tools),
-      chart.element,
-      legendLine(colours, spans.notes),
-      this.panel,
-    );
+    const legend = legendLine(colours, spans.notes);
+    const fitPath = () => chart.show(spans.path[0][1], spans.path[spans.path.length - 1][2], 0.02);
+    if (spans.path.length) legend.append(h("button", { class: "link", click: fitPath }, "Zoom to the path"));
+    fill(root, h("div", { class: "tools" }, tools), chart.element, legend, this.panel);
 
     addGestures(chart, signal);
     onKeys(signal, {
@@ -173,7 +170,9 @@ class Timeline {
       [name, group, `rank ${rank}`, name.replace(/ \(\d+\)$/, "")].includes(location ?? "\0"),
     );
     const tracks = located.length || named < 0 ? located : inFile;
-    painter.marked = new Set(located.filter((track) => track.kind !== "pipe"));
+    painter.marked = new Set(
+      located.filter((track) => track.kind !== "pipe" && (!track.aside || track.aside === "state")),
+    );
     if (start === null || end === null) return this.visit(this.longest(path.at(-1)), true);
 
     // The threads beside a device say why it is idle.
@@ -184,16 +183,16 @@ class Timeline {
         ? inFile
         : tracks;
     for (const group of bands.groups)
-      group.isOpen ||= group.tracks.some((track) => opened.includes(track) && !track.aside);
+      group.isOpen ||= group.tracks.some(
+        (track) => opened.includes(track) && (!track.aside || painter.marked.has(track)),
+      );
     const zero = BigInt(spans.files[tracks[0]?.file ?? 0].zero);
     const [from, to] = [start, end].map((time) => Number(BigInt(time) - zero));
     this.rearrange();
     this.select(-1, [from, Math.max(to, from + 1)]);
     chart.show(from, to, 0.25);
-    const first = bands.all.find((band) =>
-      (band.group?.tracks ?? band.tracks).some((track) => tracks.includes(track)),
-    );
-    if (first) chart.element.scrollTop = first.y - (spans.files.length > 1 ? 0 : 3 * ROW);
+    const first = bands.all.find((band) => band.tracks.some((track) => tracks.includes(track)));
+    if (first) chart.element.scrollTop = first.y - 4 * ROW;
   }
 
   /** @param {string | undefined} label */

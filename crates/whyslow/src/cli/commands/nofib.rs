@@ -60,6 +60,9 @@ pub struct Nofib {
     /// Show later logs as a change, as baseline divided by new, or as they are
     #[arg(long, value_name = "HOW", default_value = "percent")]
     normalise: Against,
+    /// With html, write a page that compares the logs, instead of nofib-analyse's tables
+    #[arg(long, value_parser = ["text", "html"], default_value = "text")]
+    format: String,
     /// Print help
     #[arg(short, long, short_alias = '?', action = ArgAction::Help)]
     help: Option<bool>,
@@ -90,6 +93,9 @@ impl Nofib {
             if self.logs.is_empty() { vec![Input::stdin()] } else { self.logs.iter().map(input).collect() };
         let mut logs = Inputs::new(logs);
         caller::supply(&mut logs);
+        if self.format == "html" {
+            return write_page(logs);
+        }
         let tables = crate::nofib(&logs.inputs, &self.options())?;
         tables.diagnostics.iter().for_each(warn);
         caller::answer(|answer| answer.report.diagnostics = tables.diagnostics);
@@ -121,4 +127,16 @@ impl Nofib {
         };
         options
     }
+}
+
+fn write_page(mut inputs: Inputs) -> Result<Exit> {
+    inputs.pictures = true;
+    let report = match inputs.inputs.len() {
+        1 => crate::stats(&inputs, &crate::StatsOptions::default())?,
+        _ => crate::compare(&inputs, &crate::CompareOptions::default())?,
+    };
+    let mut options = crate::RenderOptions::default();
+    options.format = crate::OutputFormat::Html;
+    write_stdout(|out| crate::render(&report, &options, out))?;
+    Ok(Exit::Done)
 }

@@ -1,0 +1,115 @@
+// Runs the program, and opens its pages in Chromium. WHYSLOW names the program, and CHROMIUM the browser.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { after, before } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { launch } from "./chromium.mjs";
+
+export const ROOT = resolve(import.meta.dirname, "../../../..");
+export const FOLDER = mkdtempSync(join(tmpdir(), "whyslow-"));
+const PROGRAM = resolve(process.env.WHYSLOW ?? join(ROOT, "target/debug/whyslow"));
+
+export let page;
+let browser;
+let [opened, troubles] = [0, []];
+
+before(async () => {
+  browser = await launch();
+  page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.on("pageerror", (error) => troubles.push(error.stack));
+  page.on("console", (message) => troubles.push(message.text()));
+  page.on("request", (request) => {
+    if (!request.isNavigationRequest() || !request.url().startsWith(pathToFileURL(FOLDER).href)) {
+      troubles.push(`request for ${request.url()}`);
+    }
+  });
+});
+
+after(async () => {
+  await browser.close();
+  rmSync(FOLDER, { recursive: true });
+});
+
+/** Fails on any message, error or request since the page was opened. */
+export function assertQuiet() {
+  assert.deepEqual(troubles, []);
+}
+
+export function write(name, content) {
+  const path = join(FOLDER, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  return path;
+}
+
+export function whyslow(...args) {
+  return execFileSync(PROGRAM, [...args, "--quiet"], { cwd: FOLDER, encoding: "utf8", maxBuffer: 1 << 30 });
+}
+
+export function json(...args) {
+  return JSON.parse(whyslow(...args, "--format", "json", "--top", "2000"));
+}
+
+export async function load(html, fragment = "") {
+  troubles = [];
+  await page.goto(`${pathToFileURL(write(`page-${(opened += 1)}.html`, html))}#${fragment}`);
+}
+
+/** Opens the page of a command. */
+export async function open(args, fragment = "") {
+  await load(whyslow(...args, "--format", "html"), fragment);
+  await settled();
+}
+
+/** Waits until the view is mounted and its charts are drawn. */
+export async function settled(frame = page) {
+  await frame.waitForFunction(
+    () => document.querySelector("main[data-ready]") && !document.querySelector(".chart:not([data-drawn])"),
+  );
+}
+
+/** Goes to a fragment, as a link from outside or Back does. */
+export async function visit(fragment) {
+  await page.evaluate((hash) => {
+    history.pushState(null, "", `#${hash}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }, fragment);
+  await settled();
+}
+
+export async function press(...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await settled();
+  }
+}
+
+export const texts = (selector) => page.locator(selector).allTextContents();
+
+/** The cells of the table on the screen. */
+export function cells() {
+  return page.$$eval("main tbody tr", (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+}
+
+/** The first section of the panel, by the names of its facts. */
+export function facts() {
+  return page.$$eval(".panel section:first-child dt", (terms) =>
+    Object.fromEntries(terms.map((term) => [term.textContent, term.nextSibling.textContent])),
+  );
+}
+
+const FACTORS = { µs: 1e3, ms: 1e6, s: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40 };
+Object.assign(FACTORS, { "kB/s": 1e3, "MB/s": 1e6, "GB/s": 1e9, "TB/s": 1e12 });
+
+/** Fails unless `text` is `value` to the digits that it has. A percentage may stand for a ratio. */
+export function assertShows(text, value, what) {
+  const [, digits, unit] = text.replaceAll(",", "").match(/^([-+]?[\d.]+(?:e-?\d+)?) ?(.*)$/) ?? [];
+  const factors = unit === "%" ? [1, 0.01] : [1, FACTORS[unit]];
+  const isNear = (factor) => Math.abs(digits * factor - value) <= Math.max(6e-4 * Math.abs(value), unit === "%" ? 0.0501 * factor : 0);
+  assert.ok(factors.some(isNear), `${what}: ${text} is not ${value}`);
+}

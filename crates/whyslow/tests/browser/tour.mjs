@@ -1,0 +1,116 @@
+// Drives every view of one page, and holds what it shows against the JSON.
+
+import assert from "node:assert/strict";
+
+import { assertQuiet, assertShows, cells, json, open, page, press, settled, texts, visit } from "./support.mjs";
+
+/** Gives the ids of the page's plots. */
+export async function tour(...args) {
+  const report = json(...args);
+  await open(args);
+  await checkFindings(report);
+  await checkTables(report);
+  await checkCharts(args, report);
+  await visit("view=plots");
+  const plots = await page.$$eval("[data-plot]", (cards) => cards.map((card) => card.dataset.plot));
+  assert.doesNotMatch(await page.locator("main").innerHTML(), /="[^"]*(NaN|Infinity|undefined)|>(undefined|null|NaN)/);
+  assert.equal(plots.length === 0, (await texts(".empty p")).length === 1);
+  assertQuiet();
+  return plots;
+}
+
+async function checkFindings(report) {
+  const cards = await page.$$eval(".findings li", (items) =>
+    items.map((item) => ({
+      message: item.querySelector("p").textContent,
+      amount: item.querySelector(".stake b")?.textContent,
+      leads: [...item.querySelectorAll(".leads a")].map((link) => link.hash.slice(1)),
+    })),
+  );
+  assert.equal(cards.length, Math.min(30, report.findings.length));
+  const seen = new Set();
+  for (const [at, { message, amount, leads }] of cards.entries()) {
+    const finding = report.findings[at];
+    assert.ok(message.endsWith(finding.message), message);
+    if (finding.amount !== null) assertShows(amount, finding.amount, finding.kind);
+    assert.ok(leads.length > 0, `${finding.kind} leads nowhere`);
+    if (seen.has(finding.kind)) continue;
+    seen.add(finding.kind);
+    for (const [place, lead] of leads.entries()) await checkLead(finding, lead, place === 0);
+  }
+}
+
+/** What a finding names must be selected or marked where it leads. */
+async function checkLead({ kind, evidence }, lead, isFirst) {
+  await visit(lead);
+  const [target, what] = [new URLSearchParams(lead), `${kind} at ${lead}`];
+  const shown = await page.evaluate(() => ({
+    heading: document.querySelector(".panel:not([hidden]) h3")?.firstChild.textContent,
+    frame: document.querySelector(".sandwich tr.marked td:last-child")?.textContent,
+    plot: document.querySelector("[data-plot]")?.dataset.plot,
+    isMarked: document.querySelector("[data-plot]:first-child [data-marked], tr.marked") !== null,
+    isEmpty: document.querySelector("main .empty") !== null,
+  }));
+  const isNamed = (text) => evidence.path.some((name) => text?.startsWith(name.slice(0, 200)));
+  assert.ok(!shown.isEmpty, what);
+  if (target.get("view") === "timeline" && evidence.start !== null) {
+    const length = evidence.end - evidence.start;
+    // Timestamps this large have lost digits in JSON.parse.
+    if (Number.isSafeInteger(evidence.end)) assertShows(shown.heading.split(" on ")[0], Math.max(1, length), what);
+  } else if (["timeline", "flame"].includes(target.get("view"))) {
+    assert.ok(evidence.path.length === 0 || isNamed(shown.frame ?? shown.heading), what);
+  } else {
+    assert.equal(shown.plot, target.get("plot") ?? undefined, what);
+    assert.ok(shown.isMarked || !isFirst || (evidence.path.length === 0 && evidence.location === null), what);
+  }
+}
+
+async function checkTables(report) {
+  for (const [name, rows] of Object.entries(report.tables).filter(([, rows]) => rows.length > 0)) {
+    await visit(`view=tables&table=${name}&columns=all`);
+    const shown = await cells();
+    assert.equal(shown.length, Math.min(200, rows.length), name);
+    const columns = Object.keys(rows[0]);
+    // JavaScript moves keys that look like numbers to the front.
+    if (columns.some((column) => /^\d+$/.test(column))) continue;
+    for (const [at, row] of shown.entries()) {
+      for (const [place, column] of columns.entries()) {
+        const value = rows[at][column];
+        if (value === null) assert.equal(row[place], "-");
+        if (typeof value === "number") assertShows(row[place], value, `${name}.${column}`);
+        if (typeof value === "string" && /^[ -~]{0,400}$/.test(value)) assert.equal(row[place], value);
+      }
+    }
+  }
+}
+
+/** The sums that the page makes itself must be those of `top`. */
+async function checkCharts([command, ...inputs], report) {
+  const isWhole = command === "report" && report.tables.runs.length === 1;
+  let frames;
+  const assertAsTop = async (totalAt) => {
+    frames ??= new Map(json("top", ...inputs).tables.frames.map((row) => [row.name, row]));
+    const known = (await cells()).filter((row) => frames.has(row[4]));
+    assert.ok(known.length > 0);
+    for (const row of known) {
+      assertShows(row[0], frames.get(row[4]).self, `self of ${row[4]}`);
+      if (totalAt) assertShows(row[totalAt], frames.get(row[4]).total, `total of ${row[4]}`);
+    }
+  };
+  const { format, spans } = report.tables.runs?.[0] ?? {};
+
+  await visit("view=timeline");
+  if (await page.locator(".chart").count()) {
+    await press("m");
+    if (isWhole && spans > 0) await assertAsTop(2);
+    await press("Escape", "n", "f", "]", ".", "g", "0");
+  } else assert.match((await texts(".empty p"))[0], /timestamp|whyslow report/);
+
+  await visit("view=flame&mode=sandwich");
+  if (await page.locator(".chart").count()) {
+    // `top` counts a loop towards its function, and takes a call graph's totals as they are stated.
+    if (isWhole && !format.startsWith("hpctoolkit")) await assertAsTop(format === "callgrind" ? 0 : 2);
+    await press("4", "]", "]", "2", "r", "]", "f", "n");
+  } else assert.match((await texts(".empty p"))[0], /call path|whyslow report/);
+  await settled();
+}
