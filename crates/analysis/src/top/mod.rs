@@ -67,7 +67,10 @@ pub struct Top {
 
 /// What [`Top`] keeps of a file.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct TopSummary(Kept<Sums>);
+pub struct TopSummary {
+    sums: Kept<Sums>,
+    matched: [bool; 3],
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Sums {
@@ -118,7 +121,8 @@ impl Analysis for Top {
 
     fn summarise(&self, run: &Run) -> Result<Option<TopSummary>> {
         let selection = &self.options.selection;
-        Ok(summarise_or_keep(run, selection, || self.sums(run, selection))?.map(TopSummary))
+        let sums = summarise_or_keep(run, selection, || self.sums(run, selection))?;
+        Ok(sums.map(|sums| TopSummary { sums, matched: self.stacks.matched() }))
     }
 
     fn report(&self, runs: Vec<Summarised<TopSummary>>, report: &mut Report) -> Result<()> {
@@ -137,10 +141,11 @@ impl Analysis for Top {
         let mut operations = table_of_runs("async", runs.len(), &["total", "count", "name"]);
 
         for run in runs {
-            let (subject, kept) = run.merged(|whole, more| whole.0.merge(more.0, Sums::merge));
+            run.parts.iter().for_each(|part| self.stacks.add_matched(part.summary.matched));
+            let (subject, kept) = run.merged(|whole, more| whole.sums.merge(more.sums, Sums::merge));
             let whole_run = Selection { range: None, ..selection.clone() };
             let summary =
-                kept.0.finish(|joined| self.sums(&joined.run, &whole_run)?.ok_or_else(no_call_tree))?;
+                kept.sums.finish(|joined| self.sums(&joined.run, &whole_run)?.ok_or_else(no_call_tree))?;
             let label = subject.info.label.as_str();
             let mut add_total = |name: &str, unit: &Unit, total| {
                 totals.push([label.into(), name.into(), unit.name().into(), Cell::amount(total, unit)]);

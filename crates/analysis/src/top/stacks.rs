@@ -144,6 +144,17 @@ impl StackFilter {
         (shown, verdicts)
     }
 
+    /// Which rules have matched so far. A summary carries this, since another process may report on it.
+    pub fn matched(&self) -> [bool; 3] {
+        self.0.each_ref().map(|rule| rule.as_ref().is_some_and(|rule| rule.has_matched.load(Relaxed)))
+    }
+
+    pub fn add_matched(&self, matched: [bool; 3]) {
+        for (rule, matched) in self.0.iter().zip(matched) {
+            rule.iter().for_each(|rule| _ = rule.has_matched.fetch_or(matched, Relaxed));
+        }
+    }
+
     /// Warns of each rule that matched no frame of any file.
     pub fn warn_of_unmatched(&self, report: &mut Report) {
         for rule in self.0.iter().flatten().filter(|rule| !rule.has_matched.load(Relaxed)) {

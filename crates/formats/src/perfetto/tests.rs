@@ -93,3 +93,16 @@ fn a_cut_trace_keeps_its_whole_packets() {
     assert_eq!((spans(&runs[0]).len(), runs[0].info.status), (3, Status::CutShort));
     assert_eq!(diagnostics.iter().map(|each| each.code).collect::<Vec<_>>(), ["cut_short"]);
 }
+
+#[test]
+fn annotations_are_arguments_by_name_and_as_one_object() {
+    let annotations =
+        [message(4, &[text(10, "url"), text(6, "a \"b\"")]), message(4, &[text(10, "n"), number(3, 7)])];
+    let begin = [number(9, 1), number(11, 2), text(23, "get"), annotations.concat()];
+    let bytes = [trace(), packet(2, &[number(8, 30_000), message(11, &begin)])].concat();
+    let wants = Wants { arguments: vec!["n".to_owned()], all_arguments: true, ..Wants::default() };
+    let run = &read(bytes, wants).unwrap().0[0];
+    let [(key, value)] = run.timeline.tags[0].arguments[..] else { panic!("{:?}", run.timeline.tags) };
+    assert_eq!((&run.strings[key], &run.strings[value]), ("n", "7"));
+    assert_eq!(&*run.timeline.all_arguments[0], r#"{"url":"a \"b\"","n":7}"#);
+}

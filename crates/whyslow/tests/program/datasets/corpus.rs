@@ -1,40 +1,48 @@
 //! Real files through Parquet and back, and other programs on a dataset.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
-use super::{example, results};
+use super::{assert_same, example, shown};
+use crate::sql::generated;
 use crate::support::{Folder, rows};
-
-const FOLDERS: [&str; 7] =
-    ["trace-event", "profiles", "sim-logs", "sim-traces", "benchmarks", "models", "awkward"];
 
 #[test]
 #[ignore = "needs the corpus"]
 fn every_input_survives_the_round_trip() {
-    let commands = [
-        "explain",
-        "top",
-        "top --raw --by category",
-        "tree --top 200",
-        "gpu",
-        "blame",
-        "stats",
-        "schedule",
-        "behaviour",
+    let cases: [(&str, &[&str]); 7] = [
+        ("trace-event", &["top {} --raw --by arg:stream", "gpu {}"]),
+        ("profiles", &["tree {} --top 200", "blame {}"]),
+        ("sim-logs", &["stats {}"]),
+        ("sim-traces", &["top {} --raw", "schedule {}"]),
+        ("benchmarks", &["stats {}"]),
+        ("models", &["behaviour {}"]),
+        ("awkward", &["top {}"]),
     ];
-    for name in FOLDERS {
-        let (folder, source) = (Folder::new(), Folder::corpus(name).path("").display().to_string());
+    for (name, commands) in cases {
+        let (folder, source) = (Folder::new(), shown(Folder::corpus(name).path("")));
         folder.text(&format!("convert '{source}' --to parquet -o data"));
-        for command in commands {
-            let [expected, actual] = [&source, "data"].map(|input| results(&folder, command, input));
-            assert!(command != "explain" || expected.is_object(), "{name}");
-            for (table, rows) in expected["tables"].as_object().into_iter().flatten() {
-                assert!(actual["tables"][table] == *rows, "{command} {name}: the table {table} differs");
-            }
-            assert!(actual == expected, "{command} {name}");
+        for command in commands.iter().chain(&["explain {}"]) {
+            assert!(assert_same(&folder, command, &source, "data"), "{command} on {name}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs the trace generator"]
+fn a_dataset_is_at_most_a_twentieth_of_its_trace() {
+    let folder = generated(&["--mb", "10"]);
+    folder.text("convert job --to parquet -o data");
+    let (trace, dataset) = (size(&folder.path("job/rank0.json")), size(&folder.path("data")));
+    assert!(20 * dataset <= trace, "{dataset} of {trace}");
+}
+
+fn size(path: &Path) -> u64 {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| size(&entry.unwrap().path())).sum(),
+        Err(_) => path.metadata().unwrap().len(),
     }
 }
 

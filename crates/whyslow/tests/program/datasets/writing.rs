@@ -57,6 +57,21 @@ fn a_damaged_part_is_an_error_wherever_the_damage_is() {
 }
 
 #[test]
+fn a_damaged_manifest_or_a_lost_part_is_named() {
+    let (folder, name) = (converted(), "data/whyslow-dataset.json");
+    let sound = String::from_utf8(folder.read(name)).unwrap();
+    let leads_out = sound.replace("rank0.json", "../rank0.json");
+    for damaged in [&sound[..sound.len() / 2], "", &leads_out, r#"{"version": 1, "inputs": []}"#] {
+        folder.write(name, damaged);
+        assert!(folder.error("top data").contains(name), "{damaged}");
+    }
+    folder.write(name, sound.replace("rank0.json", "rank7.json"));
+    let report = folder.json("top data");
+    assert_eq!(codes(&report), ["unreadable"]);
+    assert!(report["diagnostics"][0]["file"].as_str().unwrap().ends_with("rank7.json.part"));
+}
+
+#[test]
 fn only_an_earlier_dataset_is_replaced() {
     let (folder, bench) = (converted(), example("sql/bench.txt"));
     assert!(folder.error("convert data --to parquet -o data").contains("it is an input"));

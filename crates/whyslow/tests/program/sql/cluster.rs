@@ -83,7 +83,7 @@ fn sixteen_ranks_give_the_local_results_and_both_executors_work() {
     for arguments in commands.map(str::to_owned).into_iter().chain(queries) {
         let local = json(&folder, &arguments);
         assert_eq!(rows(&local, "runs")[0]["files"], 16);
-        assert!(json(&folder, &cluster.with(&arguments)) == local, "{arguments}");
+        assert_eq!(json(&folder, &cluster.with(&arguments)), local, "{arguments}");
     }
     let files: Vec<_> = cluster.executors.iter_mut().map(Server::kill).collect();
     assert!(files.iter().all(|&count| count > 0), "{files:?}");

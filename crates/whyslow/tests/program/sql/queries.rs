@@ -140,12 +140,9 @@ fn inputs_are_labelled_skipped_and_cut_as_in_other_commands() {
 
 #[test]
 #[ignore = "needs whyslow-sql"]
-fn the_manual_lists_every_role_and_arguments_come_from_every_kind_of_trace() {
+fn the_manual_lists_every_role() {
     let (samples, manual) = (Folder::at(root().join("crates/whyslow/tests/samples")), manual());
     for row in rows(&json(&samples, &asking("SELECT DISTINCT role FROM spans", ".")), "result") {
         assert!(manual.contains(&format!("`{}`", row["role"].as_str().unwrap())), "{row}");
     }
-    let query = "SELECT DISTINCT format FROM spans JOIN runs USING (run) WHERE arguments LIKE '{%}'";
-    let report = json(&samples, &asking(query, "perfetto trace-event"));
-    assert_eq!(rows(&report, "result").len(), 2, "{report}");
 }
