@@ -1,6 +1,7 @@
 """What a command gives."""
 
 import json
+from collections.abc import Iterator
 from typing import Literal
 
 from whyslow import _native
@@ -50,6 +51,9 @@ class Report:
         if name not in self.tables:
             raise KeyError(f"no table {name!r}; there are {', '.join(self.tables)}")
         return self.tables[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
 
     def __contains__(self, name: object) -> bool:
         return name in self.tables

@@ -1,6 +1,7 @@
 //! An input that has been read, and stays in memory.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::Cursor;
 use std::sync::Arc;
@@ -14,13 +15,19 @@ use super::held::HeldRun;
 use super::stream::StreamCopy;
 
 /// What was found in one input, and what each item gave.
-#[derive(Debug)]
 pub(crate) struct Kept {
     pub(super) format: Option<String>,
     pub(super) csv_columns: Option<String>,
     /// What the search for items said.
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) items: Vec<KeptItem>,
+}
+
+/// Not the data, which can be gigabytes.
+impl fmt::Debug for Kept {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Kept").field("items", &self.items.len()).finish_non_exhaustive()
+    }
 }
 
 /// Two readings of one file need not be alike.

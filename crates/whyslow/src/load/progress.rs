@@ -10,7 +10,7 @@ use crate::Result;
 /// How far reading has come. Clones share their figures, so another thread can watch.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
-    pub(super) meter: Arc<Meter>,
+    pub(crate) meter: Arc<Meter>,
     total: Arc<AtomicU64>,
 }
 
