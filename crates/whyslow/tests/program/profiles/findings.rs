@@ -5,8 +5,7 @@ use crate::support::{Folder, kinds};
 
 #[test]
 fn time_in_a_runtime_is_put_down_to_the_programs_own_caller() {
-    let stacks =
-        "main.main;main.join;runtime.concatstrings;runtime.memmove 70\nruntime.bgsweep;runtime.lock 30\n";
+    let stacks = "main.main;main.join;runtime.concatstrings;runtime.memmove 70\nruntime.bgsweep;runtime.lock;runtime.lock2 30\n";
     let report = report_on(stacks, "explain");
     let message = |place: usize| report["findings"][place]["message"].as_str().unwrap();
     assert!(message(0).contains("all of it under main.join."), "{}", message(0));
