@@ -1,0 +1,84 @@
+//! The fields, tables and columns of JSON, as every command gives them for every sample.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::snapshot;
+use crate::support::{Folder, root};
+
+/// Asked of each sample, which `$` stands for. Most samples answer only some.
+const OF_EVERY_SAMPLE: &[&str] = &[
+    "explain $",
+    "top $",
+    "tree $",
+    "blame $",
+    "gpu $",
+    "critical-path $",
+    "schedule $",
+    "stats $",
+    "model $",
+    "behaviour $",
+    "compare old=$ new=$",
+    "history 1=$ 2=$ 3=$ 4=$",
+];
+
+/// For the tables that only a flag brings.
+const WITH_FLAGS: &[&str] = &[
+    "formats",
+    "critical-path trace-event/job --what-if comm=0.5",
+    "schedule sim-folder/run --cores 1",
+    "schedule sim-folder/run --delay 140",
+    "model extrap-text/solver.txt --at p=512",
+    "behaviour annotated/copy.log --at n=100",
+];
+
+/// Adds `PATH: TYPE` for each value below `path`. Null adds nothing, as any value may be missing.
+fn describe(path: &str, value: &Value, lines: &mut BTreeSet<String>) {
+    let kind = match value {
+        Value::Null => return,
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "list",
+        Value::Object(_) => "object",
+    };
+    lines.insert(format!("{path}: {kind}"));
+    // An object in a cell has keys from the data, such as the names of parameters.
+    let is_cell = path.contains("tables.") && path.contains("[].");
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| describe(&format!("{path}[]"), item, lines)),
+        Value::Object(fields) if !is_cell && !path.ends_with("omitted") => {
+            fields.iter().for_each(|(name, field)| describe(&format!("{path}.{name}"), field, lines));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn the_json_keeps_its_promises() {
+    let folder = Folder::at(root().join("crates/whyslow/tests/samples"));
+    let names = |path: &str| {
+        let entries = folder.path(path).read_dir().into_iter().flatten();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect::<Vec<_>>()
+    };
+    let mut reports: Vec<Value> = WITH_FLAGS.iter().map(|arguments| folder.json(arguments)).collect();
+    for format in names("") {
+        for sample in names(&format) {
+            let ask = |question: &&str| {
+                let question = question.replace('$', &format!("{format}/{sample}"));
+                serde_json::from_str(&folder.run(&format!("{question} --format json")).stdout).ok()
+            };
+            reports.extend(OF_EVERY_SAMPLE.iter().filter_map(ask).collect::<Vec<Value>>());
+        }
+    }
+
+    let mut lines = BTreeSet::new();
+    for report in &reports {
+        for (name, field) in report.as_object().unwrap() {
+            let command = if name == "tables" { report["command"].as_str().unwrap() } else { "any" };
+            describe(&format!("{command} {name}"), field, &mut lines);
+        }
+    }
+    snapshot::check("json", lines);
+}
