@@ -78,7 +78,13 @@ pub(super) fn add_points(families: &[Vec<Track<'_>>], metrics: &Metrics<'_>, rep
         tracks.into_iter().map(|Track { key: (name, metric), commits, values, .. }| {
             let metric = metrics.get(*metric);
             let [name, metric, unit] = [name, metric.name.as_str(), metric.unit.name()].map(Cell::from);
-            [name, metric, unit, numbers(commits.iter().map(|&at| at as f64)), numbers(values.iter().copied())]
+            [
+                name,
+                metric,
+                unit,
+                numbers(commits.iter().map(|&at| at as f64)),
+                numbers(values.iter().copied()),
+            ]
         })
     };
     add_plot_rows(report, "points", &["name", "metric", "unit", "commits", "values"], rows);

@@ -93,7 +93,8 @@ fn describe(kind: &'static str, outlook: &Outlook<'_>, verb: &str, again: &Again
     let next = again.command("model", &["--filter", &pattern_for(&model.name), "--at", &at_text(at)]);
     // What is at stake is the growth, which puts it beside the costs of today's runs.
     let growth = (estimate.value - outlook.measured()).max(0.0);
-    let mut finding = Finding::new(kind, message).at_stake(growth, 0.0, unit).at_path([&model.name]).next(next);
+    let mut finding =
+        Finding::new(kind, message).at_stake(growth, 0.0, unit).at_path([&model.name]).next(next);
     finding.share = *share;
     Some(finding)
 }
@@ -134,7 +135,8 @@ pub(super) fn doubts<'a>(undecided: impl Iterator<Item = &'a Undecided>, models:
             count => format!("{} and {} scale", short_name(names[0]), counted(count - 1, "other")),
         };
         let surely = if kind == "few_points" { " for sure" } else { "" };
-        Finding::new(kind, format!("The data cannot tell{surely} how {subject}: {advice}.")).at_path([names[0]])
+        Finding::new(kind, format!("The data cannot tell{surely} how {subject}: {advice}."))
+            .at_path([names[0]])
     };
     names.into_iter().take(2 * MOST_PER_KIND).map(describe).collect()
 }

@@ -73,7 +73,11 @@ fn pipes(
          or by overlapping it with other pipes.",
         percent(busy / in_tasks)
     );
-    Some(Finding::new("busiest_pipe", message).at_location(name).next(subject.next("schedule", &["--table", "pipes"])))
+    Some(
+        Finding::new("busiest_pipe", message)
+            .at_location(name)
+            .next(subject.next("schedule", &["--table", "pipes"])),
+    )
 }
 
 fn queues(subject: &Subject, queues: &[QueueDepth], tables: &mut Tables) -> Option<Finding> {
@@ -142,5 +146,9 @@ fn caches(subject: &Subject, caches: &[CacheUse], tables: &mut Tables) -> Option
         Unit::Count.show(worst.misses as f64),
         percent(worst.hits as f64 / accesses(worst))
     );
-    Some(Finding::new("cache_misses", message).at_location(&worst.name).next(subject.next("schedule", &["--table", "caches"])))
+    Some(
+        Finding::new("cache_misses", message)
+            .at_location(&worst.name)
+            .next(subject.next("schedule", &["--table", "caches"])),
+    )
 }

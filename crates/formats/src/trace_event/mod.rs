@@ -29,7 +29,7 @@ pub(crate) use self::collector::EventId;
 pub(crate) use self::layout::{Layout, WrittenLane};
 pub(crate) use self::links::{Binding, FlowPoint, links};
 pub(crate) use self::places::{gpu_name, with_id};
-pub(crate) use self::producers::{is_collective, runtime_role, loads_input};
+pub(crate) use self::producers::{is_collective, loads_input, runtime_role};
 use crate::input::{Context, Source};
 use crate::json;
 use crate::registry::{Format, Reader};

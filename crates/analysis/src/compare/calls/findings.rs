@@ -32,11 +32,9 @@ impl Difference<'_> {
             |row: &&FrameRow| row.difference().abs() > largest_path && row.change.is_compared();
         findings.extend(largest_frame.filter(is_scattered).map(|row| {
             let what = format!("{} itself, over all its callers,", short_name(&row.change.name));
-            self.part("frame_difference", &what, row.amounts()).at_path([&row.change.name]).next(self.look_at(
-                "top",
-                &row.change.name,
-                row.amounts(),
-            ))
+            self.part("frame_difference", &what, row.amounts())
+                .at_path([&row.change.name])
+                .next(self.look_at("top", &row.change.name, row.amounts()))
         }));
         let chosen = along.iter().take(MOST_CAUSES[0]).chain(against.iter().take(MOST_CAUSES[1]));
         findings.extend(chosen.map(|cause| self.cause(cause)));

@@ -82,7 +82,8 @@ pub(super) fn sample_rows<'a>(
         let key = keys.get(&(&**name, &*metric.name))?;
         let files = [base, new].map(|side| side.measured(key));
         let by_file = files.iter().all(|files| files.len() > 1);
-        let [first, second] = files.map(|files| combine(&files, by_file, base.centre).map(|side| samples(&side)));
+        let [first, second] =
+            files.map(|files| combine(&files, by_file, base.centre).map(|side| samples(&side)));
         Some([new.label.as_str().into(), name.as_str().into(), metric.name.as_str().into(), first?, second?])
     })
 }

@@ -20,8 +20,8 @@ impl Man {
         let mut program = Cli::command().disable_help_subcommand(true);
         program.build();
         for command in [&program].into_iter().chain(program.get_subcommands()) {
-            let page = clap_mangen::Man::new(command.clone())
-                .source(concat!("whyslow ", env!("CARGO_PKG_VERSION")));
+            let page =
+                clap_mangen::Man::new(command.clone()).source(concat!("whyslow ", env!("CARGO_PKG_VERSION")));
             write_file(self.folder.join(page.get_filename()), |out| Ok(page.render(out)?))?;
         }
         Ok(Exit::Done)
