@@ -12,7 +12,8 @@ SCHEDULE = ("explain", "schedule --delay 9", "critical-path", "convert --to chro
 def gpu(kernels: int, names: int) -> Iterator[str]:
     yield "*** GPGPU-Sim Simulator Version 4.2.0  [build] ***"
     for i in range(1, kernels + 1):
-        yield f"GPGPU-Sim PTX: pushing kernel 'k{i % names}' to stream 0, gridDim= (8,1,1) blockDim = (64,1,1)"
+        shape = "gridDim= (8,1,1) blockDim = (64,1,1)"
+        yield f"GPGPU-Sim PTX: pushing kernel 'k{i % names}' to stream 0, {shape}"
         yield f"kernel_name = k{i % names}\nkernel_launch_uid = {i}\ngpu_sim_cycle = 100"
         yield f"gpu_tot_sim_cycle = {100 * i}\ngpu_tot_sim_insn = {800 * i}"
         yield f"gpgpu_simulation_time = 0 days, 0 hrs, 0 min, 1 sec ({i} sec)"

@@ -33,7 +33,8 @@ void scopes_end_at_the_clocks_time_however_they_are_left() {
     unsigned long long now = 1;
     try {
         const auto task = scoped.trace.scope(scoped.core, Task(7), &now);
-        auto first = scoped.trace.scope(scoped.pipe, "outer", [&] { return now; }, SpanOptions().hint("h"));
+        auto first = scoped.trace.scope(
+            scoped.pipe, "outer", [&] { return now; }, SpanOptions().hint("h"));
         const auto moved = std::move(first);
         now = 2;
         auto early = scoped.trace.scope(scoped.pipe, "inner", &now);
