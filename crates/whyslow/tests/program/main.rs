@@ -12,6 +12,7 @@ mod manual;
 mod models;
 mod nofib;
 mod profiles;
+mod report;
 mod schedules;
 mod simulators;
 mod sql;

@@ -50,7 +50,9 @@ impl Report {
                 complain(&format!("wrote {}", whyslow_render::printable(&file.display().to_string())));
             }
             // The page is whole, so a missing browser is no reason to fail.
-            if self.open && let Err(cause) = open(file) {
+            if self.open
+                && let Err(cause) = open(file)
+            {
                 complain(&format!("warning: cannot start a browser: {cause}; set BROWSER"));
             }
         }
