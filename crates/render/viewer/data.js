@@ -76,6 +76,22 @@ export function shownFinding() {
 }
 
 /**
+ * Tells which of `names` a finding means by `wanted`: that name or, failing it, its variants, such as
+ * `PMPI_Wait` for `MPI_Wait`, `ParseClass std::vector` for `ParseClass` and `sum/16` for `sum`.
+ * @param {string | undefined} wanted
+ * @param {unknown[]} names
+ * @returns {(name: unknown) => boolean}
+ */
+export function meantBy(wanted, names) {
+  if (wanted === undefined) return () => false;
+  if (names.includes(wanted)) return (name) => name === wanted;
+  const variant = /^mpi_/i.test(wanted) ? `p${wanted.toLowerCase()}` : null;
+  return (name) =>
+    typeof name === "string" &&
+    (name.toLowerCase() === variant || name.startsWith(`${wanted} `) || name.startsWith(`${wanted}/`));
+}
+
+/**
  * The table called `name`, with any prefix, that has rows and all of `columns`.
  * @param {string} name
  * @param {string[]} columns

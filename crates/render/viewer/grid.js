@@ -12,6 +12,7 @@ const COLLATOR = new Intl.Collator("en", { numeric: true });
  * @property {string} heading
  * @property {(row: number) => string} shown
  * @property {(row: number) => number | bigint | null} [value] Only for numbers.
+ * @property {boolean} [keepsEnd] Whether a narrow cell loses its middle, since names differ at both ends.
  * @property {(row: number) => number} [share] The length of a bar behind the cell, from 0 to 1.
  */
 
@@ -86,11 +87,13 @@ export class Grid {
   /** @param {number} row */
   line(row) {
     const { onPick, isMarked } = this.options;
-    const cells = this.columns.map(({ shown, value, share }) => {
+    const cells = this.columns.map(({ shown, value, share, keepsEnd }) => {
       const text = shortened(shown(row), LONGEST_CELL);
       const style = share && `--share: ${Math.max(0, Math.min(1, share(row) || 0)) * 100}%`;
       const title = text.length > 40 && text;
-      return h("td", { class: value ? "number" : text.length > 40 && "long", style, title }, text);
+      const [, start, end] = (keepsEnd && text.match(/^(.{9,})(.{12})$/su)) || [];
+      const content = start ? [h("span", { class: "start" }, start), end] : text;
+      return h("td", { class: value ? "number" : text.length > 40 && "long", style, title }, content);
     });
     const line = h("tr", { class: isMarked?.(row) && "marked", tabindex: onPick && 0 }, cells);
     if (onPick) {

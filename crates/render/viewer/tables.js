@@ -1,6 +1,6 @@
 // The tables view: every table of the report, with the figures that its text and JSON have.
 
-import { report, shownFinding } from "./data.js";
+import { meantBy, report, shownFinding } from "./data.js";
 import { emptiness, fill, h, toggle } from "./dom.js";
 import { Grid } from "./grid.js";
 import { searchField } from "./search.js";
@@ -20,6 +20,8 @@ export function pointedAt({ columns }, { evidence: { path, location }, run, kind
   const [runs, ranks, statuses] = ["run", "rank", "status"].map(column);
   const hasRun = runs?.includes(run);
   const names = [path.at(-1), location].filter(Boolean);
+  const isMeant = meantBy(path.at(-1), column("name") ?? []);
+  const named = column("name")?.map(isMeant);
   return (row) => {
     if (hasRun && runs?.[row] !== run) return false;
     if (!names.length)
@@ -27,7 +29,11 @@ export function pointedAt({ columns }, { evidence: { path, location }, run, kind
         statuses?.[row] === kind ||
         Boolean(hasRun && runs?.length && runs.indexOf(run) === runs.lastIndexOf(run))
       );
-    return location === `rank ${ranks?.[row]}` || columns.some(({ values }) => names.includes(values[row]));
+    return (
+      named?.[row] ||
+      location === `rank ${ranks?.[row]}` ||
+      columns.some(({ values }) => names.includes(values[row]))
+    );
   };
 }
 

@@ -48,7 +48,9 @@ pub(super) fn thread_states(run: &Run, looks: &mut Vec<Look>) -> Vec<(Place, Tra
     let named = [("running", Role::Work), ("waiting for a CPU", Role::Comm), ("blocked", Role::Wait)];
     let threads = states.threads.iter().map(|(_, name)| (name.as_str(), Role::Work));
     let look = |(label, role): (&str, Role)| Look { label: label.to_owned(), role, ..Look::default() };
-    looks.extend(named.into_iter().chain(threads).map(look));
+    // The viewer's legend lists this category by name.
+    looks.extend(named.map(|each| Look { category: "thread state".to_owned(), ..look(each) }));
+    looks.extend(threads.map(look));
 
     let mut cpus: OrderedMap<u32, Vec<Span>> =
         states.cpus.iter().map(|&(cpu, _)| (cpu, Vec::new())).collect();

@@ -1,7 +1,7 @@
 // The flame graph view: top-down, bottom-up, and the callers and callees of one frame.
 
 import { addGestures } from "../chart/gestures.js";
-import { choosePicture, loadPicture, noPicture, picturesOf, report, shownFinding } from "../data.js";
+import { choosePicture, loadPicture, meantBy, noPicture, picturesOf, report, shownFinding } from "../data.js";
 import { emptiness, factList, fill, h, legendLine, menu, onKeys, toggle } from "../dom.js";
 import { Grid } from "../grid.js";
 import { searchField } from "../search.js";
@@ -242,12 +242,17 @@ function sandwich(shown, root, tools, legend) {
   const names = [...profile.names.keys()]
     .slice(0, -1)
     .filter((name) => sums.some((side) => side.total[name]));
-  const largest = names.reduce(
-    (best, name) => (Math.abs(amount("own", name)) > Math.abs(amount("own", best)) ? name : best),
-    names[0],
-  );
   const asked = state.get("frame") ?? shownFinding()?.evidence.path.at(-1);
-  const chosen = names.find((name) => profile.names[name] === asked) ?? largest;
+  const isMeant = meantBy(asked, profile.names);
+  const meant = names.filter((name) => isMeant(profile.names[name]));
+  const candidates = meant.length ? meant : names;
+  const chosen = candidates.reduce(
+    (best, name) => (Math.abs(amount("own", name)) > Math.abs(amount("own", best)) ? name : best),
+    candidates[0],
+  );
+  if (meant.length > 1) state.note({ q: state.get("q") ?? asked });
+  if (asked !== undefined && meant.length === 0)
+    legend.append(h("em", {}, `${shortened(asked, 120)} has no value here, so the largest frame is shown.`));
   if (chosen === undefined)
     return root.append(emptiness("No frames", "Every value lies outside any call path."));
 
@@ -268,7 +273,7 @@ function sandwich(shown, root, tools, legend) {
   const columns = [
     ...figures("self", "own"),
     ...figures("total", "total"),
-    { heading: "name", shown: (/** @type {number} */ name) => profile.names[name] },
+    { heading: "name", keepsEnd: true, shown: (/** @type {number} */ name) => profile.names[name] },
   ];
   const pick = (/** @type {number} */ name) => reshape({ frame: profile.names[name] });
   // A frame that is mostly its callees would be lost far down a list by self cost.

@@ -33,6 +33,7 @@ import {
  * @property {(row: Row) => string} name
  * @property {(row: Row) => string[]} [names] What else a finding may call a row.
  * @property {(rows: Row[]) => Row[]} [arrange]
+ * @property {(row: Row, sum: number) => string} [figure] What stands after a bar, if not its length.
  * @property {string} [share] The column that holds a bar's share.
  * @property {number} [size] Bars on a page.
  */
@@ -65,14 +66,15 @@ export function barPlot(bars) {
  * @param {number} width
  * @param {(row: Row) => boolean} isMarked
  */
-function drawBars({ parts, name, share }, unit, rows, width, isMarked) {
+function drawBars({ parts, name, share, figure: ownFigure }, unit, rows, width, isMarked) {
   const used = parts.filter(([column]) => rows.some((row) => row[column] > 0));
   const key = keyOf(parts.length > 1 ? used.map(([, text, colour]) => [text, theme[colour]]) : [], width);
   const sumOf = (/** @type {Row} */ row) => used.reduce((sum, [column]) => sum + Math.max(0, row[column]), 0);
   const figure = (/** @type {Row} */ row) =>
     parts.every(([column]) => row[column] === null)
       ? "-"
-      : show(sumOf(row), unit) + (share && row[share] && width > 420 ? ` · ${percent(row[share])}` : "");
+      : (ownFigure?.(row, sumOf(row)) ??
+        show(sumOf(row), unit) + (share && row[share] && width > 420 ? ` · ${percent(row[share])}` : ""));
   const left = nameRoom(rows.map(name), width);
   const right = width - 12 - Math.max(...rows.map((row) => widthOf(figure(row))));
   const across = axis([0, ...rows.map(sumOf)], [left, right], unit, {
@@ -99,7 +101,7 @@ function drawBars({ parts, name, share }, unit, rows, width, isMarked) {
   };
   return drawing(
     width,
-    bottom + 22,
+    bottom + (parts.length > 1 ? 22 : 2),
     key.marks,
     parts.length > 1 && columnLines(across, key.height, bottom),
     rows.map(bar),

@@ -1,6 +1,6 @@
 // Every plot that the report has the data for, the most specific first.
 
-import { inWords } from "../text.js";
+import { inWords, percent } from "../text.js";
 import { automatonPlots } from "./automaton.js";
 import { barPlot } from "./bars.js";
 import { changePlots, samplePlots } from "./changes.js";
@@ -90,6 +90,7 @@ const BARS = [
     name: named,
     // With a task graph, the gaps are split into the two causes before them.
     arrange: (rows) => rows.map((row) => (row.ready_not_scheduled === null ? row : { ...row, gaps: 0 })),
+    figure: (row, sum) => `${percent(row.busy / sum)} busy`,
     size: 36,
   },
   {

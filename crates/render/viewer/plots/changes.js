@@ -12,6 +12,7 @@ import {
   dot,
   drawing,
   fitted,
+  fittedApart,
   hinted,
   keyOf,
   label,
@@ -77,7 +78,7 @@ export function changePlots() {
       id: "changes",
       title: "Changes",
       caption:
-        "Each change with its 95% interval. The samples beside it have a scale of their own in each row.",
+        "Each change with its 95% interval. Where there is room, its samples follow on a scale of their own.",
       pages: () =>
         paged(rivalsTogether(withSamples(rows, "compared_samples")), { ...how, draw: drawChanges }),
     },
@@ -111,11 +112,9 @@ function drawChanges(rows, width, isMarked) {
     ["new sample", theme.orange],
   ]);
   const key = keyOf([["worse", theme.more], ["better", theme.less], ...(hasSamples ? sides : [])], width);
-  const left = nameRoom(
-    rows.map((row) => row.name),
-    width,
-    0.3,
-  );
+  const whole = rows.map((row) => row.name);
+  const left = nameRoom(whole, width, hasSamples ? 0.3 : 0.5);
+  const names = fittedApart(whole, left - 13);
   const samplesLeft = hasSamples ? width - 0.22 * width : width;
   const right = samplesLeft - (width < WIDE ? 62 : 150);
   const changes = rows.map((row) => row.change_pct ?? 0);
@@ -144,7 +143,7 @@ function drawChanges(rows, width, isMarked) {
     return hinted(
       [row.name, ...facts.filter(Boolean)],
       backdrop(isMarked(row), 0, y - TALL_LINE / 2, width, TALL_LINE),
-      label(left - 8, y, fitted(row.name, left - 13), { "text-anchor": "end" }),
+      label(left - 8, y, names[at], { "text-anchor": "end" }),
       low !== null &&
         stroke(across.at(low), y, across.at(high ?? Infinity), y, colour, { "stroke-width": 2 }),
       change !== null &&
@@ -250,10 +249,9 @@ export function samplePlots() {
 
 /** @type {typeof drawChanges} */
 function drawSamples(rows, width, isMarked) {
-  const left = nameRoom(
-    rows.map((row) => row.name),
-    width,
-  );
+  const whole = rows.map((row) => row.name);
+  const left = nameRoom(whole, width);
+  const names = fittedApart(whole, left - 13);
   const values = rows.flatMap((row) => [row.min, row.centre, row.max]).filter((value) => value !== null);
   const isLog = Math.min(...values) > 0 && Math.max(...values) > 30 * Math.min(...values);
   const across = axis(isLog ? values : [0, ...values], [left + 6, width - 96], rows[0].unit, {
@@ -267,7 +265,7 @@ function drawSamples(rows, width, isMarked) {
     return hinted(
       [row.name, `${row.metric}: ${centre}`, range, row.note].filter(Boolean),
       backdrop(isMarked(row), 0, y - LINE / 2, width, LINE),
-      label(left - 8, y, fitted(row.name, left - 13), { "text-anchor": "end" }),
+      label(left - 8, y, names[at], { "text-anchor": "end" }),
       strip(row.samples?.values, across.at, y, theme.blue),
       row.centre !== null && box(across.at(row.centre) - 1, y - 7, 2, 14, theme.ink),
       label(width - 4, y, row.centre === null ? row.status : centre, {

@@ -41,6 +41,21 @@ export function heatPlots() {
 }
 
 /**
+ * The name of `node`, with the nearest caller that tells it from `others` of that name.
+ * @param {Profile} profile
+ * @param {number} node
+ * @param {number[]} others
+ */
+function nameAmong({ names, name, parent }, node, others) {
+  let [caller, twins] = [node, others.filter((other) => other !== node && name[other] === name[node])];
+  while (twins.length > 0 && parent[caller] > 0) {
+    caller = parent[caller];
+    twins = twins.map((twin) => parent[twin]).filter((twin) => name[twin] === name[caller]);
+  }
+  return names[name[node]] + (caller === node ? "" : ` under ${names[name[caller]]}`);
+}
+
+/**
  * The context that a finding blames comes first, and counts its callees too.
  * @param {Profile} profile
  * @param {ReturnType<Profile["parts"]>} parts
@@ -79,14 +94,9 @@ function drawHeat(profile, parts, shown, width, marked) {
     0,
   );
 
-  const nameOf = (/** @type {number} */ node) => profile.names[tree.name[node]];
-  const names = nodes.map((node) => {
-    const isShared =
-      nodes.some((other) => other !== node && nameOf(other) === nameOf(node)) && tree.parent[node] > 0;
-    return (
-      nameOf(node) + (node === blamed ? ", with callees" : isShared ? ` in ${nameOf(tree.parent[node])}` : "")
-    );
-  });
+  const names = nodes.map((node) =>
+    node === blamed ? `${profile.names[tree.name[node]]}, with callees` : nameAmong(profile, node, nodes),
+  );
   const left = nameRoom(names, width, 0.36);
   const cell = Math.min(110, (width - left - 72) / shown.length);
   const [right, bottom] = [left + cell * shown.length, TOP + nodes.length * CELL];

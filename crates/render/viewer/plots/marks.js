@@ -174,6 +174,20 @@ export function nameRoom(names, width, share = 0.4) {
 }
 
 /**
+ * `names` for a column of `width`. If they do not fit, they first lose the words that all start with.
+ * @param {string[]} names
+ * @param {number} width
+ */
+export function fittedApart(names, width) {
+  const words = names.map((name) => name.split(/(?<=[/=:._ -])/));
+  const shared = words[0].findIndex((word, at) =>
+    words.some((own) => own.length <= at + 1 || own[at] !== word),
+  );
+  const isCut = shared > 0 && new Set(names).size > 1 && names.some((name) => fitted(name, width) !== name);
+  return words.map((own, at) => fitted(isCut ? `…${own.slice(shared).join("")}` : names[at], width));
+}
+
+/**
  * Pages of at most `size` rows that share their run and their group.
  * @param {Row[]} rows
  * @param {object} how

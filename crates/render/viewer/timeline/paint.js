@@ -106,7 +106,7 @@ export class TimelinePainter {
     }
   }
 
-  /** A bar above each track while the path runs on it, hollow for a delay, and a line where it changes track. */
+  /** A bar above each track while the path runs on it, dotted where nothing runs, and a line where it changes track. */
   criticalPath() {
     const { chart, spans, bands } = this;
     const { path } = spans;
@@ -129,7 +129,7 @@ export class TimelinePainter {
       if (right - left > 6 && y !== lastY)
         chart.rectangle(theme.more, left, Math.min(y, lastY), 1, Math.abs(y - lastY));
       chart.context.globalAlpha = 1;
-      if (!/delay|gap/.test(kind)) chart.rectangle(theme.more, left, y, right - left, 3);
+      if (!/delay|gap|untraced/.test(kind)) chart.rectangle(theme.more, left, y, right - left, 3);
       else
         for (let x = left; x < right; x += 6)
           chart.rectangle(theme.more, x, y + 1, Math.min(3, right - x), 2);

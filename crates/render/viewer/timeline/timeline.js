@@ -3,12 +3,12 @@
 import { Chart } from "../chart/chart.js";
 import { addGestures } from "../chart/gestures.js";
 import { ROW, boxAt, firstPast } from "../chart/strips.js";
-import { choosePicture, loadPicture, noPicture, picturesOf, report, shownFinding } from "../data.js";
+import { choosePicture, loadPicture, meantBy, noPicture, picturesOf, report, shownFinding } from "../data.js";
 import { fill, h, legendLine, onKeys, toggle } from "../dom.js";
 import { searchField } from "../search.js";
 import { state } from "../state.js";
 import { counted, inWords, show } from "../text.js";
-import { roleLegend, theme } from "../theme.js";
+import { colourOf, cssOf, roleLegend, theme } from "../theme.js";
 import { BAND_PAD, Bands, trackLabel } from "./bands.js";
 import { PIN_WIDTH, TimelinePainter } from "./paint.js";
 import { rangePanel, spanPanel } from "./panel.js";
@@ -116,8 +116,12 @@ class Timeline {
       spans.path.length > 0 && path,
       h("button", { title: "Show everything (0)", click: () => chart.show(...spans.extent) }, "Reset zoom"),
     ];
-    const colours = roleLegend(spans.looks.map((look) => look.role));
-    if (spans.path.length) colours.push(["critical path, dotted for a delay", theme.more]);
+    const { states = [], others = [] } = Object.groupBy(spans.looks, (look) =>
+      look.category === "thread state" ? "states" : "others",
+    );
+    const colours = roleLegend(others.map((look) => look.role));
+    for (const { label, role } of states) colours.push([label, cssOf(colourOf(label, role))]);
+    if (spans.path.length) colours.push(["critical path, dotted where nothing runs", theme.more]);
     const legend = legendLine(colours, spans.notes);
     const fitPath = () => chart.show(spans.path[0][1], spans.path[spans.path.length - 1][2], 0.02);
     if (spans.path.length) legend.append(h("button", { class: "link", click: fitPath }, "Zoom to the path"));
@@ -198,7 +202,8 @@ class Timeline {
   /** @param {string | undefined} label */
   longest(label) {
     const { spans } = this;
-    const isNamed = spans.looks.map((look) => look.label === label);
+    const labels = spans.looks.map((look) => look.label);
+    const isNamed = labels.map(meantBy(label, labels));
     let best;
     for (let span = 0; span < spans.count; span += 1) {
       const isLonger =

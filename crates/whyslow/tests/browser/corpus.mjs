@@ -8,19 +8,42 @@ import { ROOT } from "./support.mjs";
 import { tour } from "./tour.mjs";
 
 const CORPUS = process.env.WHYSLOW_CORPUS ?? join(ROOT, "../shared/corpus");
-const FOLDERS = ["trace-event", "sim-traces/ftrace", "models/generated", "profiles/otf2", "profiles/hpctoolkit-v4"];
+const FOLDERS = [
+  "trace-event",
+  "sim-traces/ftrace",
+  "models/generated",
+  "profiles/otf2",
+  "profiles/hpctoolkit-v4",
+];
 const isInput = (name) => !/\.md$|^expected|^truth/.test(name);
 
 const COMMANDS = [
-  ...FOLDERS.flatMap((folder) => readdirSync(join(CORPUS, folder)).filter(isInput).map((name) => ["report", `${folder}/${name}`])),
-  ...["caliper-json/lulesh-weak-027.json", "callgrind", "cpuprofile", "pprof", "perf-script/pool.perf.txt"].map((name) => ["report", `profiles/${name}`]),
-  ...["attn128", "attn128-rollback", "attn128-calendar", "msprof"].map((name) => ["report", `sim-traces/${name}`]),
+  ...FOLDERS.flatMap((folder) =>
+    readdirSync(join(CORPUS, folder))
+      .filter(isInput)
+      .map((name) => ["report", `${folder}/${name}`]),
+  ),
+  ...[
+    "caliper-json/lulesh-weak-027.json",
+    "callgrind",
+    "cpuprofile",
+    "pprof",
+    "perf-script/pool.perf.txt",
+  ].map((name) => ["report", `profiles/${name}`]),
+  ...["attn128", "attn128-rollback", "attn128-calendar", "msprof"].map((name) => [
+    "report",
+    `sim-traces/${name}`,
+  ]),
   ...["sim_run", "gem5", "gpgpusim3", "champsim"].map((name) => ["report", `sim-logs/${name}`]),
   ["report", "benchmarks/go/crc-old.txt", "benchmarks/go/crc-new.txt"],
   ["report", "benchmarks/hyperfine/parameter-scan.json"],
   ["compare", "benchmarks/hyperfine/new.json"],
   ["compare", "sim-logs/l1-bypass/original", "sim-logs/l1-bypass/bypass"],
-  ["compare", "trace-event/kineto-resnet50-before-workers0.json.gz", "trace-event/kineto-resnet50-after-workers4.json.gz"],
+  [
+    "compare",
+    "trace-event/kineto-resnet50-before-workers0.json.gz",
+    "trace-event/kineto-resnet50-after-workers4.json.gz",
+  ],
   ["model", "models/real/relearn.jsonl"],
   ["model", "models/formats/one_parameter_segmented_1.txt"],
 ];

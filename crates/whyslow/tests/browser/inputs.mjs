@@ -4,14 +4,27 @@ import { write } from "./support.mjs";
 
 /** A trace of [name, start, duration, thread, arguments], in microseconds. */
 export function trace(name, spans, more = []) {
-  const events = spans.map(([name, ts, dur, tid = 1, args]) => ({ ph: "X", pid: 1, tid, name, ts, dur, args }));
+  const events = spans.map(([name, ts, dur, tid = 1, args]) => ({
+    ph: "X",
+    pid: 1,
+    tid,
+    name,
+    ts,
+    dur,
+    args,
+  }));
   return write(name, { traceEvents: [...events, ...more] });
 }
 
 /** A Go log with ten slightly different runs of each benchmark. */
 export function benchmarks(name, times, seed = 0) {
-  const runs = Array.from({ length: 10 }, (_, run) => 1 + ((run * 7 + seed * 3) % 10) / 500 + (seed % 3) / 400);
-  const lines = Object.entries(times).flatMap(([each, time]) => runs.map((factor) => `Benchmark${each} 100 ${time * factor} ns/op\n`));
+  const runs = Array.from(
+    { length: 10 },
+    (_, run) => 1 + ((run * 7 + seed * 3) % 10) / 500 + (seed % 3) / 400,
+  );
+  const lines = Object.entries(times).flatMap(([each, time]) =>
+    runs.map((factor) => `Benchmark${each} 100 ${time * factor} ns/op\n`),
+  );
   return write(name, lines.join(""));
 }
 

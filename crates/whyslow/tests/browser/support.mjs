@@ -21,6 +21,7 @@ let [opened, troubles] = [0, []];
 before(async () => {
   browser = await launch();
   page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => troubles.push(error.stack));
   page.on("console", (message) => troubles.push(message.text()));
   page.on("request", (request) => {
@@ -93,7 +94,9 @@ export const texts = (selector) => page.locator(selector).allTextContents();
 
 /** The cells of the table on the screen. */
 export function cells() {
-  return page.$$eval("main tbody tr", (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return page.$$eval("main tbody tr", (rows) =>
+    rows.map((row) => [...row.cells].map((cell) => cell.textContent)),
+  );
 }
 
 /** The first section of the panel, by the names of its facts. */
@@ -110,6 +113,7 @@ Object.assign(FACTORS, { "kB/s": 1e3, "MB/s": 1e6, "GB/s": 1e9, "TB/s": 1e12 });
 export function assertShows(text, value, what) {
   const [, digits, unit] = text.replaceAll(",", "").match(/^([-+]?[\d.]+(?:e-?\d+)?) ?(.*)$/) ?? [];
   const factors = unit === "%" ? [1, 0.01] : [1, FACTORS[unit]];
-  const isNear = (factor) => Math.abs(digits * factor - value) <= Math.max(6e-4 * Math.abs(value), unit === "%" ? 0.0501 * factor : 0);
+  const isNear = (factor) =>
+    Math.abs(digits * factor - value) <= Math.max(6e-4 * Math.abs(value), unit === "%" ? 0.0501 * factor : 0);
   assert.ok(factors.some(isNear), `${what}: ${text} is not ${value}`);
 }

@@ -2,7 +2,18 @@
 
 import assert from "node:assert/strict";
 
-import { assertQuiet, assertShows, cells, json, open, page, press, settled, texts, visit } from "./support.mjs";
+import {
+  assertQuiet,
+  assertShows,
+  cells,
+  json,
+  open,
+  page,
+  press,
+  settled,
+  texts,
+  visit,
+} from "./support.mjs";
 
 /** Gives the ids of the page's plots. */
 export async function tour(...args) {
@@ -13,7 +24,10 @@ export async function tour(...args) {
   await checkCharts(args, report);
   await visit("view=plots");
   const plots = await page.$$eval("[data-plot]", (cards) => cards.map((card) => card.dataset.plot));
-  assert.doesNotMatch(await page.locator("main").innerHTML(), /="[^"]*(NaN|Infinity|undefined)|>(undefined|null|NaN)/);
+  assert.doesNotMatch(
+    await page.locator("main").innerHTML(),
+    /="[^"]*(NaN|Infinity|undefined)|>(undefined|null|NaN)/,
+  );
   assert.equal(plots.length === 0, (await texts(".empty p")).length === 1);
   assertQuiet();
   return plots;
@@ -51,12 +65,16 @@ async function checkLead({ kind, evidence }, lead, isFirst) {
     isMarked: document.querySelector("[data-plot]:first-child [data-marked], tr.marked") !== null,
     isEmpty: document.querySelector("main .empty") !== null,
   }));
-  const isNamed = (text) => evidence.path.some((name) => text?.startsWith(name.slice(0, 200)));
+  const isNamed = (text) =>
+    evidence.path.some((name) =>
+      text?.replace(/^P(?=MPI_)/, "").startsWith(name.replace(/^P(?=MPI_)/, "").slice(0, 200)),
+    );
   assert.ok(!shown.isEmpty, what);
   if (target.get("view") === "timeline" && evidence.start !== null) {
     const length = evidence.end - evidence.start;
     // Timestamps this large have lost digits in JSON.parse.
-    if (Number.isSafeInteger(evidence.end)) assertShows(shown.heading.split(" on ")[0], Math.max(1, length), what);
+    if (Number.isSafeInteger(evidence.end))
+      assertShows(shown.heading.split(" on ")[0], Math.max(1, length), what);
   } else if (["timeline", "flame"].includes(target.get("view"))) {
     assert.ok(evidence.path.length === 0 || isNamed(shown.frame ?? shown.heading), what);
   } else {

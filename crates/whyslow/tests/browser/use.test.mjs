@@ -6,7 +6,21 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { benchmarks, history, trace } from "./inputs.mjs";
-import { ROOT, assertQuiet, cells, facts, load, open, page, press, settled, texts, visit, whyslow, write } from "./support.mjs";
+import {
+  ROOT,
+  assertQuiet,
+  cells,
+  facts,
+  load,
+  open,
+  page,
+  press,
+  settled,
+  texts,
+  visit,
+  whyslow,
+  write,
+} from "./support.mjs";
 
 const JOB = join(ROOT, "examples/sql/job");
 const NESTED = trace("nested.json", [
@@ -17,7 +31,10 @@ const NESTED = trace("nested.json", [
   ["helper", 0, 50, 2],
 ]);
 
-const noted = (key) => page.waitForFunction((name) => new URLSearchParams(location.hash.slice(1)).get(name), key).then((value) => value.jsonValue());
+const noted = (key) =>
+  page
+    .waitForFunction((name) => new URLSearchParams(location.hash.slice(1)).get(name), key)
+    .then((value) => value.jsonValue());
 
 /** A point of the timeline, by its share of the axis and its distance from the first row. */
 async function point(share, y = 14) {
@@ -34,7 +51,9 @@ test("a click on a finding zooms to its gap, and Back returns", async () => {
   await open(["report", JOB]);
   await page.locator(".findings li", { hasText: "Input starvation" }).locator("p").click();
   await settled();
-  const [[from, to], [start, end]] = [await noted("zoom"), await noted("range")].map((text) => text.split("~").map(Number));
+  const [[from, to], [start, end]] = [await noted("zoom"), await noted("range")].map((text) =>
+    text.split("~").map(Number),
+  );
   assert.ok(from < start && end < to && to - from < 2 * (end - start));
   assert.ok((await cells()).some((row) => row[4].startsWith("enumerate(DataLoader)")));
   await page.goBack();
@@ -52,7 +71,8 @@ test("a dragged range is summed as top sums it, and the URL brings it back", asy
   const summed = await cells();
   const listed = whyslow("top", NESTED, "--range", range, "--format", "markdown", "--table", "frames");
   assert.equal(summed.length, 4);
-  for (const [own, share, total, , name] of summed) assert.match(listed, RegExp(`${own} \\| ${share} \\| ${total} .* ${name} `));
+  for (const [own, share, total, , name] of summed)
+    assert.match(listed, RegExp(`${own} \\| ${share} \\| ${total} .* ${name} `));
   await page.reload();
   await settled();
   assert.deepEqual(await cells(), summed);
@@ -94,7 +114,9 @@ test("a flow leads from a launch to its kernel, and the critical path is drawn",
       await new Promise(requestAnimationFrame);
       const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
       copy.drawImage(canvas, 0, 0);
-      return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer).filter((pixel) => pixel === 0xff1b43c8).length;
+      return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer).filter(
+        (pixel) => pixel === 0xff1b43c8,
+      ).length;
     });
   await press("Escape", "0");
   assert.ok((await pathPixels()) > 500);
@@ -111,7 +133,14 @@ test("blame is a metric of the flame graph", async () => {
 });
 
 test("a difference keeps what vanished", async () => {
-  await open(["compare", write("a.folded", "main;old 30\nmain;same 5\n"), write("b.folded", "main;new 10\nmain;same 5\n")], "view=flame");
+  await open(
+    [
+      "compare",
+      write("a.folded", "main;old 30\nmain;same 5\n"),
+      write("b.folded", "main;new 10\nmain;same 5\n"),
+    ],
+    "view=flame",
+  );
   await press("]", "]", "]");
   assert.deepEqual([await texts(".panel h3"), (await facts()).Total], [["old"], "-30 (30 to 0)"]);
   await press(".");
@@ -130,8 +159,17 @@ test("tables sort and filter", async () => {
 });
 
 test("nanoseconds since 1970 keep their precision", async () => {
-  const spans = ['"ts":1712345678901234.567,"dur":0.003,"args":{"id":9007199254740993}', '"ts":1712345678901234.571,"dur":0.002'];
-  await open(["report", write("epoch.json", `[${spans.map((span) => `{"ph":"X","pid":1,"tid":1,"name":"tick",${span}}`)}]`)], "view=timeline");
+  const spans = [
+    '"ts":1712345678901234.567,"dur":0.003,"args":{"id":9007199254740993}',
+    '"ts":1712345678901234.571,"dur":0.002',
+  ];
+  await open(
+    [
+      "report",
+      write("epoch.json", `[${spans.map((span) => `{"ph":"X","pid":1,"tid":1,"name":"tick",${span}}`)}]`),
+    ],
+    "view=timeline",
+  );
   await press("n");
   assert.match((await texts(".panel"))[0], /1712345678901234567.*9007199254740993/);
   await press(".");
@@ -148,27 +186,51 @@ test("names stay text in every view, tooltip and saved plot", async () => {
     assertQuiet();
   };
   const thread = { ph: "M", pid: 1, tid: 1, name: "thread_name", args: { name } };
-  const hostile = trace("<img src=x>.json", [[name, 0, 100, 1, { [name]: name }], ["bell\u0007\uffff", 0, 10, 2]], [thread]);
+  const hostile = trace(
+    "<img src=x>.json",
+    [
+      [name, 0, 100, 1, { [name]: name }],
+      ["bell\u0007\uffff", 0, 10, 2],
+    ],
+    [thread],
+  );
   await open(["report", hostile], "view=timeline");
   await page.mouse.move(...(await point(0.5, 38)));
   assert.deepEqual(await texts(".tooltip b"), [name]);
   for (const key of ["n", "2", "]", "]", "3", "6", "h", "j"]) await press(key).then(assertText);
 
   const sides = [1, 2].map((time) => benchmarks(`side-${time}.txt`, { [`X${name}`]: time }));
-  const calls = [8, 16, 32, 64].map((n) => `[>>] p |\n[::] ${name} | latency_us=${n}\n[<<] p | n=${n}\n`).join("");
-  const sized = [8, 16, 32, 64].map((n) => JSON.stringify({ params: { n }, callpath: name, metric: "t", value: n })).join("\n");
-  for (const args of [["report", hostile], ["compare", ...sides], ["history", history("named", `X${name}`)], ["behaviour", write("calls.log", calls)], ["model", write("sized.jsonl", sized)]]) {
+  const calls = [8, 16, 32, 64]
+    .map((n) => `[>>] p |\n[::] ${name} | items=${n} | latency_us=${n}\n[<<] p | n=${n}\n`)
+    .join("");
+  const sized = [8, 16, 32, 64]
+    .map((n) => JSON.stringify({ params: { n }, callpath: name, metric: "t", value: n }))
+    .join("\n");
+  for (const args of [
+    ["report", hostile],
+    ["compare", ...sides],
+    ["history", history("named", `X${name}`)],
+    ["behaviour", write("calls.log", calls)],
+    ["model", write("sized.jsonl", sized)],
+  ]) {
     await open(args, "view=plots");
     await page.locator('g[aria-label*="<img"]').first().dispatchEvent("pointermove");
     assert.ok((await texts(".tooltip"))[0].includes(name));
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save SVG").first().click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByText("Save SVG").first().click(),
+    ]);
     const saved = readFileSync(await download.path(), "utf8");
     await assertText();
     // The page's own policy forbids parsing markup.
     await load("<!doctype html>");
     const parsed = await page.evaluate((text) => {
       const { documentElement } = new DOMParser().parseFromString(text, "image/svg+xml");
-      return [documentElement.tagName, documentElement.querySelectorAll("img, script, parsererror").length, documentElement.textContent];
+      return [
+        documentElement.tagName,
+        documentElement.querySelectorAll("img, script, parsererror").length,
+        documentElement.textContent,
+      ];
     }, saved);
     assert.deepEqual([parsed[0], parsed[1], parsed[2].includes(name)], ["svg", 0, true]);
   }
@@ -188,7 +250,9 @@ test("the policy lets nothing load", async () => {
 
 test("it works in a notebook's frame, which has no address", async () => {
   const html = whyslow("report", JOB).replaceAll("&", "&amp;").replaceAll('"', "&quot;");
-  await load(`<!doctype html><iframe sandbox="allow-scripts" width="1000" height="600" srcdoc="${html}"></iframe>`);
+  await load(
+    `<!doctype html><iframe sandbox="allow-scripts" width="1000" height="600" srcdoc="${html}"></iframe>`,
+  );
   const frame = await (await page.$("iframe")).contentFrame();
   await settled(frame);
   await frame.getByRole("link", { name: "Timeline" }).first().click();
@@ -201,7 +265,10 @@ test("it works in a notebook's frame, which has no address", async () => {
 
 test("a fragment of nonsense and a cut file do no harm", async () => {
   for (const view of ["timeline", "flame", "plots", "tables", "x"]) {
-    await open(["report", NESTED], `view=${view}&finding=99&picture=7&zoom=9~-1&range=a&span=-3&node=1e9&part=8&q=(&regex=1&sort=77&plot=x`);
+    await open(
+      ["report", NESTED],
+      `view=${view}&finding=99&picture=7&zoom=9~-1&range=a&span=-3&node=1e9&part=8&q=(&regex=1&sort=77&plot=x`,
+    );
     assertQuiet();
   }
   const whole = whyslow("report", NESTED);

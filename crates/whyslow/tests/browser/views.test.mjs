@@ -12,22 +12,43 @@ import { tour } from "./tour.mjs";
 const SAMPLES = join(ROOT, "crates/whyslow/tests/samples");
 const example = (name) => join(ROOT, "examples", name);
 
-for (const format of readdirSync(SAMPLES)) {
+for (const format of readdirSync(SAMPLES).filter((name) => !name.startsWith("."))) {
   test(`report on ${format}`, () => tour("report", join(SAMPLES, format)));
 }
 
-const logs = [benchmarks("old.txt", { Parse: 1000, Sort: 400, Gone: 7 }), benchmarks("new.txt", { Parse: 1200, Sort: 300 })];
-const traces = [40, 70].map((time) => trace(`took-${time}.json`, [["main", 0, 30 + time], ["parse", 5, time], [`only ${time}`, 5 + time, 9]]));
+const logs = [
+  benchmarks("old.txt", { Parse: 1000, Sort: 400, Gone: 7 }),
+  benchmarks("new.txt", { Parse: 1200, Sort: 300 }),
+];
+const traces = [40, 70].map((time) =>
+  trace(`took-${time}.json`, [
+    ["main", 0, 30 + time],
+    ["parse", 5, time],
+    [`only ${time}`, 5 + time, 9],
+  ]),
+);
 simulation("base/fill.log", 1000);
 simulation("fast/fill.log", 800);
 
 const COMMANDS = [
-  [["report", example("sql/job")], ["gpu", "gpu-steps", "gpu-idle", "kernels", "heat"]],
-  [["report", example("blame/heat.json")], ["blamed", "heat"]],
+  [
+    ["report", example("sql/job")],
+    ["gpu", "gpu-steps", "gpu-idle", "kernels", "heat"],
+  ],
+  [
+    ["report", example("blame/heat.json")],
+    ["blamed", "heat"],
+  ],
   [["report", example("models/dedupe.log")], ["automaton"]],
   [["report", join(SAMPLES, "sim-folder")], ["cores"]],
-  [["report", ...logs], ["changes", "benchmarks"]],
-  [["explain", example("build")], ["headers", "frames"]],
+  [
+    ["report", ...logs],
+    ["changes", "benchmarks"],
+  ],
+  [
+    ["explain", example("build")],
+    ["headers", "frames"],
+  ],
   [["compare", ...traces], ["differences"]],
   [["compare", "base", "fast"], ["speedups"]],
   [["history", history("commits", "Parse")], ["history"]],
@@ -45,6 +66,9 @@ const COMMANDS = [
 for (const [args, expected] of COMMANDS) {
   test(`${args[0]} with the plots ${expected}`, async () => {
     const plots = await tour(...args);
-    assert.deepEqual(expected.filter((plot) => !plots.includes(plot)), []);
+    assert.deepEqual(
+      expected.filter((plot) => !plots.includes(plot)),
+      [],
+    );
   });
 }
