@@ -71,6 +71,11 @@ impl SimulatorOptions {
         Self(lines.into())
     }
 
+    /// The lines that it was made from.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
     /// Each name with its value, in the order of the log.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.lines().filter_map(|line| line.split_once('\t'))
@@ -78,13 +83,15 @@ impl SimulatorOptions {
 
     /// The values of the options with these names.
     pub fn values<const N: usize>(&self, names: [&str; N]) -> [Option<&str>; N] {
-        let mut values = [None; N];
-        for (name, value) in self.iter() {
-            if let Some(position) = names.iter().position(|wanted| *wanted == name) {
-                values[position] = Some(value);
-            }
-        }
-        values
+        // A search is many times faster than splitting some hundred lines.
+        names.map(|name| {
+            let starts = memchr::memmem::find_iter(self.0.as_bytes(), name.as_bytes());
+            let value_at = |start: usize| {
+                let is_whole = start == 0 || self.0[..start].ends_with('\n');
+                self.0[start + name.len()..].strip_prefix('\t').filter(|_| is_whole)?.lines().next()
+            };
+            starts.filter_map(value_at).last()
+        })
     }
 
     /// Whether the log lists no options.

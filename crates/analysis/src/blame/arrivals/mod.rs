@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Diagnostic, FrameId, Interval, OrderedMap, Run, SpanRef};
+use whyslow_model::{Diagnostic, FrameId, Interval, Map, OrderedMap, OrderedSet, Run, SpanRef};
 
 use self::clocks::Clocks;
 pub(super) use self::waits::Kind;
@@ -61,7 +61,7 @@ pub(super) struct Straggler {
 }
 
 /// The waits for one late call.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Delay {
     sum: f64,
     /// How long before the call the first of them began.
@@ -76,41 +76,55 @@ impl Lateness {
             return lateness;
         }
         let clocks = Clocks::new(run, ranks);
-        if clocks.skew() > 0.0 {
+        if clocks.skew > 0.0 {
             let message = format!(
                 "the ranks' clocks differ by up to {}; to tell who was late, they are aligned on the ends of collectives",
-                run.info.clock.unit().show(clocks.skew())
+                run.info.clock.unit().show(clocks.skew)
             );
             lateness.diagnostics.push(Diagnostic::note("clocks_aligned", message));
         }
-        let mut delays: OrderedMap<(usize, Kind, &str), OrderedMap<SpanRef, Delay>> = OrderedMap::default();
+        let mut names: OrderedSet<&str> = OrderedSet::default();
+        let mut name_of_frame: Map<FrameId, usize> = Map::default();
+        let mut delays: OrderedMap<(usize, Kind, usize), Vec<(SpanRef, Delay)>> = OrderedMap::default();
         for wait in waits::find(run, ranks, &clocks, &mut lateness.diagnostics) {
             let span = run.timeline.span(wait.waiter);
             let waited = Interval { start: span.start, end: span.start + wait.length };
             let amount =
                 waited.within(windows[wait.waiter.track as usize].range).map_or(0, Interval::duration);
             if let Some(rank) = clocks.rank(wait.late).filter(|_| amount > 0) {
-                let key = (rank, wait.kind, call_name(run.label(span.frame)));
-                let delay = delays.entry(key).or_default().entry(wait.late).or_default();
-                *delay = Delay { sum: delay.sum + amount as f64, lead: delay.lead.max(wait.length) };
+                let name = || names.insert_full(call_name(run.label(span.frame))).0;
+                let key = (rank, wait.kind, *name_of_frame.entry(span.frame).or_insert_with(name));
+                let delay = Delay { sum: amount as f64, lead: wait.length };
+                delays.entry(key).or_default().push((wait.late, delay));
             }
         }
         // Rank by rank, so that one rank's activity is in memory at a time.
         delays.sort_by(|left, _, right, _| left.0.cmp(&right.0));
         let mut activity = Activity { contexts, track: None, stretches: Vec::new() };
-        for ((rank, kind, call), delays) in delays {
-            let mut delays: Vec<(SpanRef, Delay)> = delays.into_iter().collect();
-            delays.sort_by_key(|&(late, delay)| (Reverse(delay.sum as u64), late));
+        for ((rank, kind, call), mut delays) in delays {
+            merge_by_late_call(&mut delays);
+            delays.sort_unstable_by_key(|&(late, delay)| (Reverse(delay.sum as u64), late));
             let (times, waited) = (delays.len(), delays.iter().map(|(_, delay)| delay.sum).sum());
             let (worst, first) = (activity.before(delays[0]), windows[delays[0].0.track as usize].first);
             delays.truncate(MOST_PROBED);
             let running = activity.commonest(delays).map(|frame| contexts.site_of_frame(frame));
-            let (rank, call) = (ranks.all[rank].clone(), call.into());
+            let (rank, call) = (ranks.all[rank].clone(), names[call].into());
             lateness.stragglers.push(Straggler { rank, kind, call, times, waited, running, worst, first });
         }
         lateness.stragglers.sort_by(|left, right| right.waited.total_cmp(&left.waited));
         lateness
     }
+}
+
+/// Each waiter's delays come in order, so the sort only merges them.
+fn merge_by_late_call(delays: &mut Vec<(SpanRef, Delay)>) {
+    delays.sort_by_key(|&(late, _)| late);
+    delays.dedup_by(|(late, delay), (kept_late, kept)| {
+        if late == kept_late {
+            *kept = Delay { sum: kept.sum + delay.sum, lead: kept.lead.max(delay.lead) };
+        }
+        late == kept_late
+    });
 }
 
 /// What one track ran at each instant.

@@ -42,7 +42,8 @@ struct Finder<'a> {
     clocks: &'a Clocks<'a>,
     /// By frame: an MPI call's name in the form `allreduce`, whatever the language.
     operations: Vec<Option<String>>,
-    waits: Vec<Wait>,
+    /// By the waiter's track.
+    waits: Vec<Vec<Wait>>,
 }
 
 /// One wait per waiting call: that for the last of the calls that it needs.
@@ -51,7 +52,7 @@ pub(super) fn find(
     ranks: &Ranks,
     clocks: &Clocks,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Wait> {
+) -> impl Iterator<Item = Wait> + use<> {
     let operation = |frame| {
         let name = is_mpi_call(run, frame).then(|| call_name(&run.strings[frame.label]))?;
         Some(name["MPI_".len()..].trim_end_matches('_').to_lowercase())
@@ -61,7 +62,7 @@ pub(super) fn find(
         ranks,
         clocks,
         operations: run.frames.iter().map(operation).collect(),
-        waits: Vec::new(),
+        waits: run.timeline.tracks.iter().map(|_| Vec::new()).collect(),
     };
     run.communication.collectives.iter().for_each(|collective| finder.add_collective(collective));
     let mut impossible = finder.add_messages();
@@ -73,10 +74,12 @@ pub(super) fn find(
                        do not belong together; nobody is blamed for its wait";
         diagnostics.push(Diagnostic::warning("impossible_order", message).times(impossible));
     }
-    let mut waits = finder.waits;
-    waits.sort_unstable_by_key(|wait| (wait.waiter, -wait.length, wait.late));
-    waits.dedup_by_key(|wait| wait.waiter);
-    waits
+    finder.waits.into_iter().flat_map(|mut waits| {
+        // They come in a few ordered runs, which this sort merges.
+        waits.sort_by_key(|wait| (wait.waiter.index, -wait.length, wait.late));
+        waits.dedup_by_key(|wait| wait.waiter);
+        waits
+    })
 }
 
 impl Finder<'_> {
@@ -92,20 +95,31 @@ impl Finder<'_> {
             && self.clocks.rank(waiter) != self.clocks.rank(late)
             && self.operation(waiter).is_some()
         {
-            self.waits.push(Wait { waiter, late, kind, length });
+            self.waits[waiter.track as usize].push(Wait { waiter, late, kind, length });
         }
     }
 
     fn add_collective(&mut self, Collective { awaits, members }: &Collective) {
-        let mut entries: Vec<_> =
-            members.iter().map(|member| (self.clocks.interval(member.enters).start, member.enters)).collect();
-        entries.sort_unstable();
-        if let Awaits::Root(root) = *awaits {
-            entries.retain(|&(_, span)| self.clocks.rank(span) == self.ranks.numbered(root));
+        let clocks = self.clocks;
+        let entries = members.iter().map(|member| (clocks.interval(member.enters).start, member.enters));
+        let last = match *awaits {
+            Awaits::All => entries.max(),
+            Awaits::Root(root) => {
+                let root = self.ranks.numbered(root);
+                entries.filter(|&(_, span)| clocks.rank(span) == root).max()
+            }
+            Awaits::Some => return self.add_partial_collective(members, entries.collect()),
+        };
+        if let Some((_, late)) = last {
+            members.iter().for_each(|member| self.add(member.waits, late, Kind::Collective));
         }
+    }
+
+    /// A rank that has left did not wait for those that came later.
+    fn add_partial_collective(&mut self, members: &[Member], mut entries: Vec<(i64, SpanRef)>) {
+        entries.sort_unstable();
         for member in members {
-            // A rank that has left did not wait for those that came later.
-            let end = if *awaits == Awaits::Some { self.clocks.interval(member.waits).end } else { i64::MAX };
+            let end = self.clocks.interval(member.waits).end;
             if let Some(&(_, late)) = entries[..entries.partition_point(|&(start, _)| start <= end)].last() {
                 self.add(member.waits, late, Kind::Collective);
             }

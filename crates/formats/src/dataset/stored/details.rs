@@ -57,12 +57,7 @@ choice! {
 
 stored_as!(TaskKey, (u64, u64), |&key| key.into(), Self::from);
 
-stored_as!(
-    SimulatorOptions,
-    String,
-    |options| options.iter().map(|(name, value)| format!("{name}\t{value}\n")).collect(),
-    |lines| Self::new(&lines)
-);
+stored_as!(SimulatorOptions, String, |options| options.text().to_owned(), |lines| Self::new(&lines));
 
 /// The order in which counts are stored.
 #[rustfmt::skip]

@@ -39,8 +39,8 @@ impl OptionList {
 
     /// The options. Equal ones share the memory of those of the run `before`.
     pub fn finish(&self, before: Option<&SimulatorOptions>) -> SimulatorOptions {
-        let options = SimulatorOptions::new(&String::from_utf8_lossy(&self.lines));
-        before.filter(|before| **before == options).cloned().unwrap_or(options)
+        let same = before.filter(|before| before.text().as_bytes() == self.lines);
+        same.cloned().unwrap_or_else(|| SimulatorOptions::new(&String::from_utf8_lossy(&self.lines)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use whyslow_model::{Error, GpuCount, Result};
 
 /// What a line is about.
@@ -125,6 +125,8 @@ impl Needles {
             let phrases = phrase_needles().chain([breakdown]).chain(keys.iter().copied());
             AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostFirst)
+                // The vector search does the work, and a DFA takes longer to build than a small log to read.
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
                 .build(phrases)
                 .map_err(|_| Error::usage("--metric and --derive name too many counters"))
         };
