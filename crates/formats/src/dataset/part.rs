@@ -23,7 +23,7 @@ pub(super) struct Part {
     pub runs: Vec<PartRun>,
     /// A [`super::raw::RawRun`] for each run, encoded, unless the file has no spans.
     pub raw: Option<Blob>,
-    /// The source itself, compressed, where it holds counters or labels that are read only when named.
+    /// The source itself, compressed, where it holds what is read only on request.
     pub source: Option<Blob>,
 }
 

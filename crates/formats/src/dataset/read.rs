@@ -26,7 +26,8 @@ pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
     }
     let Part { number, spans_checksum, diagnostics, mut runs, raw, source } = Part::read(path)?;
     let wants = context.wants.clone();
-    if let Some(source) = source.filter(|_| !wants.metrics.is_empty() || !wants.arguments.is_empty()) {
+    let requests_more = !wants.metrics.is_empty() || !wants.arguments.is_empty() || wants.timeline;
+    if let Some(source) = source.filter(|_| requests_more) {
         return read_source(source, runs, context);
     }
     diagnostics.into_iter().for_each(|diagnostic| context.report(diagnostic));

@@ -62,7 +62,7 @@ pub fn write_part(
         stored::encode(&pairs.map(|(raw, usual)| RawRun::new(raw, &usual.timeline)).collect::<Vec<_>>())
     });
     let source = match &item.origin {
-        Origin::Path(path) if runs.iter().any(has_more_by_name) => source_of(path)?,
+        Origin::Path(path) if runs.iter().any(has_more_on_request) => source_of(path)?,
         _ => None,
     };
     let strip = |(position, (mut run, entry)): (usize, (Run, &Entry))| {
@@ -73,9 +73,10 @@ pub fn write_part(
     Part { number, spans_checksum, diagnostics, runs, raw, source }.write(part)
 }
 
-/// Whether naming a counter or a label would make the run's reader keep more than it did.
-fn has_more_by_name(run: &Run) -> bool {
-    run.simulation.is_some() || run.info.format == "pprof"
+/// Whether naming a counter or a label, or asking for a timeline, would make the run's reader keep more.
+fn has_more_on_request(run: &Run) -> bool {
+    let has_weights = run.profile.metrics().next().is_some();
+    run.simulation.is_some() || run.info.format == "pprof" || run.info.format == "speedscope" && has_weights
 }
 
 fn source_of(path: &Path) -> Result<Option<Blob>> {

@@ -70,8 +70,14 @@ fn shown(path: PathBuf) -> String {
 fn every_command_gives_the_same_on_the_dataset_of_every_format() {
     let samples = fs::read_dir(root().join("crates/whyslow/tests/samples")).unwrap();
     let samples = samples.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).map(shown);
+    let examples = ["sql/job", "blame/heat.json", "models/dedupe.log"].map(example);
+    let commits = Folder::new();
+    for commit in 1..=12 {
+        let time = if commit < 7 { 100 } else { 200 } + commit % 3;
+        commits.write(&format!("logs/{commit}.txt"), format!("BenchmarkSort 10 {time} ns/op\n"));
+    }
     let mut answered = BTreeSet::new();
-    for source in samples.chain(["sql/job", "blame/heat.json", "models/dedupe.log"].map(example)) {
+    for source in samples.chain(examples).chain([shown(commits.path("logs"))]) {
         let folder = Folder::new();
         folder.text(&format!("convert '{source}' --to parquet -o data"));
         answered
