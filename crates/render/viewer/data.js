@@ -11,11 +11,18 @@ export const report = /** @type {any} */ ({});
 /** @type {Map<number, Promise<any>>} */
 const loaded = new Map();
 
-/** @param {string} id */
-async function unpack(id) {
-  const text = atob(document.getElementById(id)?.textContent ?? "");
+/** @param {string} packed For browsers without `Uint8Array.fromBase64`, which is several times as fast. */
+function fromBase64(packed) {
+  const text = atob(packed);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at += 1) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** @param {string} id */
+async function unpack(id) {
+  const decode = /** @type {any} */ (Uint8Array).fromBase64 ?? fromBase64;
+  const bytes = decode(document.getElementById(id)?.textContent ?? "");
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 

@@ -68,12 +68,14 @@ const IN_DIFFERENCE = [
   "vanished_path",
   "frame_difference",
 ];
+/** They name an async operation or an overlay, which belongs to no call path. */
+const IN_TIMELINE_ONLY = ["async_latency", "critical_path"];
 /** Their evidence names something other than a frame that a flame graph holds. */
 const NOT_IN_FLAME = [
   ...IN_DIFFERENCE,
   ...PLOTS.models,
   ...PLOTS.changes,
-  "async_latency",
+  ...IN_TIMELINE_ONLY,
   "difference_elsewhere",
   "dominant_call",
 ];
@@ -99,7 +101,10 @@ export function leadsOf(position) {
 
   const isTimed = timeline !== undefined && evidence.start !== null;
   const isFound =
-    timeline !== undefined && !isTimed && (isFrame || kind === "async_latency") && kind !== "late_rank";
+    timeline !== undefined &&
+    !isTimed &&
+    (isFrame || IN_TIMELINE_ONLY.includes(kind)) &&
+    kind !== "late_rank";
   const plots = allPlots()
     .filter(({ id }) => /** @type {Record<string, string[]>} */ (PLOTS)[id]?.includes(kind))
     .map(({ id, title }) => lead(title, { view: "plots", plot: id }));

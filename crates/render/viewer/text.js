@@ -2,6 +2,8 @@
 
 const UNSAFE = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0, roundingMode: "halfEven" });
+/** @type {Intl.NumberFormat[]} They are slow to make, and an axis needs one in every frame. */
+const BY_DIGITS = [];
 /** @type {Map<string, [number, string[]]>} */
 const SCALES = new Map([
   ["ns", [1000, ["ns", "µs", "ms", "s"]]],
@@ -75,7 +77,8 @@ export function signed(value, unit) {
 export function tickText(value, step, [factor, name]) {
   if (Math.abs(value / factor) >= 1e12) return `${(value / factor).toExponential(1)} ${name}`.trim();
   const digits = Math.min(12, Math.max(0, -Math.floor(Math.log10(step / factor) + 1e-9)));
-  const text = (value / factor + 0).toLocaleString("en-US", { maximumFractionDigits: digits });
+  BY_DIGITS[digits] ??= new Intl.NumberFormat("en-US", { maximumFractionDigits: digits });
+  const text = BY_DIGITS[digits].format(value / factor + 0);
   return name === "%" ? `${text}%` : `${text} ${name}`.trim();
 }
 

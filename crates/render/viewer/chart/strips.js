@@ -57,6 +57,26 @@ export function boxAt({ start, end }, row, time, slack) {
   return next < row.length && start[row[next]] - slack <= time ? row[next] : -1;
 }
 
+/**
+ * `firstPast` for the first box of `row` that ends at `time` or later. It runs once for each pixel of each row,
+ * where a callback would take most of a frame.
+ * @param {Float64Array} end
+ * @param {ArrayLike<number>} row
+ * @param {number} low
+ * @param {number} time
+ */
+function firstReaching(end, row, low, time) {
+  let step = 1;
+  for (; low + step < row.length && end[row[low + step - 1]] < time; step *= 2) low += step;
+  let high = Math.min(row.length, low + step);
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (end[row[middle]] >= time) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 export class Strips {
   /** @param {Chart} chart */
   constructor(chart) {
@@ -89,12 +109,7 @@ export class Strips {
 
     const scale = width / (to - from);
     let reach = from;
-    const isPast = (/** @type {number} */ at) => end[row[at]] >= reach;
-    for (
-      let at = firstPast(0, row.length, isPast);
-      at < row.length;
-      at = firstPast(at + 1, row.length, isPast)
-    ) {
+    for (let at = 0; (at = firstReaching(end, row, at, reach)) < row.length; at += 1) {
       const box = row[at];
       if (start[box] > to) break;
       const left = Math.min(width - 1, Math.max(0, Math.floor((start[box] - from) * scale)));

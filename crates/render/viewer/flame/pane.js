@@ -21,6 +21,24 @@ const TOP = 4;
  * @property {() => void} [onMove]
  */
 
+/**
+ * Most nodes have a few children, which insertion sorts in less time than a subarray takes to make.
+ * @param {Uint32Array} nodes
+ * @param {number} from
+ * @param {number} to
+ * @param {Float64Array} widths
+ */
+function sortWidestFirst(nodes, from, to, widths) {
+  if (to - from > 16)
+    return void nodes.subarray(from, to).sort((left, right) => widths[right] - widths[left]);
+  for (let next = from + 1; next < to; next += 1) {
+    const node = nodes[next];
+    let at = next;
+    for (; at > from && widths[nodes[at - 1]] < widths[node]; at -= 1) nodes[at] = nodes[at - 1];
+    nodes[at] = node;
+  }
+}
+
 export class Pane {
   /**
    * In a difference, a box is as wide as the rises and the falls below it together, so that what vanished
@@ -81,8 +99,7 @@ export class Pane {
       if (row[0] !== 0 || !this.options.hidesRoot) rows.push(row);
       for (const node of row) {
         this.depth[node] = rows.length - 1;
-        if (first[node + 1] - first[node] > 1)
-          nodes.subarray(first[node], first[node + 1]).sort((left, right) => widths[right] - widths[left]);
+        sortWidestFirst(nodes, first[node], first[node + 1], widths);
         for (let at = first[node], x = start[node]; at < first[node + 1] && widths[nodes[at]] > 0; at += 1) {
           start[nodes[at]] = x;
           end[nodes[at]] = x += widths[nodes[at]];

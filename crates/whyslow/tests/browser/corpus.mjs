@@ -1,4 +1,4 @@
-// Every view on the real corpus. It takes minutes, so it is not among the `*.test.mjs`.
+// Every view on the real corpus. It needs those files, so it is not among the `*.test.mjs`.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -15,6 +15,8 @@ const FOLDERS = [
   "profiles/otf2",
   "profiles/hpctoolkit-v4",
 ];
+/** Each takes a debug build ten seconds or more. */
+const LARGE = /resnet50|epoch-ns|ddp-collectives|perf-samples/;
 const isInput = (name) => !/\.md$|^expected|^truth/.test(name);
 
 const COMMANDS = [
@@ -44,10 +46,14 @@ const COMMANDS = [
     "trace-event/kineto-resnet50-before-workers0.json.gz",
     "trace-event/kineto-resnet50-after-workers4.json.gz",
   ],
+  ["compare", "trace-event/kineto-bert-h100.json.gz", "trace-event/kineto-bert-mi300.json.gz"],
   ["model", "models/real/relearn.jsonl"],
   ["model", "models/formats/one_parameter_segmented_1.txt"],
 ];
 
 for (const [command, ...inputs] of COMMANDS) {
-  test(`${command} ${inputs.join(" ")}`, () => tour(command, ...inputs.map((input) => join(CORPUS, input))));
+  const skip = LARGE.test(inputs[0]) && !process.env.WHYSLOW_LARGE && "set WHYSLOW_LARGE";
+  const args = [command, ...inputs.map((input) => join(CORPUS, input))];
+  const hasPartialOverlaps = /clang|kineto-bert/.test(inputs[0]);
+  test(`${command} ${inputs.join(" ")}`, { skip }, () => tour(args, { hasPartialOverlaps }));
 }

@@ -14,6 +14,9 @@ export const ROOT = resolve(import.meta.dirname, "../../../..");
 export const FOLDER = mkdtempSync(join(tmpdir(), "whyslow-"));
 const PROGRAM = resolve(process.env.WHYSLOW ?? join(ROOT, "target/debug/whyslow"));
 
+/** Only a failing test waits this long. */
+const PATIENCE_MS = 120_000;
+
 export let page;
 let browser;
 let [opened, troubles] = [0, []];
@@ -21,7 +24,7 @@ let [opened, troubles] = [0, []];
 before(async () => {
   browser = await launch();
   page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => troubles.push(error.stack));
   page.on("console", (message) => troubles.push(message.text()));
   page.on("request", (request) => {
@@ -68,10 +71,23 @@ export async function open(args, fragment = "") {
 }
 
 /** Waits until the view is mounted and its charts are drawn. */
-export async function settled(frame = page) {
-  await frame.waitForFunction(
-    () => document.querySelector("main[data-ready]") && !document.querySelector(".chart:not([data-drawn])"),
-  );
+export function settled(frame = page) {
+  return frame.evaluate(async (patience) => {
+    const deadline = performance.now() + patience;
+    while (
+      !document.querySelector("main[data-ready]") ||
+      document.querySelector(".chart:not([data-drawn])")
+    ) {
+      if (performance.now() > deadline)
+        throw new Error(`not drawn: ${document.body.innerText.slice(0, 300)}`);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+  }, PATIENCE_MS);
+}
+
+/** Like `page.$$eval`, which would load Playwright's selector engine into each page. */
+export function each(selector, describe) {
+  return page.evaluate(`[...document.querySelectorAll(${JSON.stringify(selector)})].map(${describe})`);
 }
 
 /** Goes to a fragment, as a link from outside or Back does. */
@@ -90,13 +106,11 @@ export async function press(...keys) {
   }
 }
 
-export const texts = (selector) => page.locator(selector).allTextContents();
+export const texts = (selector) => each(selector, (element) => element.textContent);
 
 /** The cells of the table on the screen. */
 export function cells() {
-  return page.$$eval("main tbody tr", (rows) =>
-    rows.map((row) => [...row.cells].map((cell) => cell.textContent)),
-  );
+  return each("main tbody tr", (row) => [...row.cells].map((cell) => cell.textContent));
 }
 
 /** The first section of the panel, by the names of its facts. */

@@ -6,6 +6,7 @@ import {
   assertQuiet,
   assertShows,
   cells,
+  each,
   json,
   open,
   page,
@@ -15,17 +16,20 @@ import {
   visit,
 } from "./support.mjs";
 
-/** Gives the ids of the page's plots. */
-export async function tour(...args) {
+/**
+ * Gives the ids of the page's plots. Where spans overlap partly, a flame graph gives their shared time to one of
+ * them, as `tree` does, so its totals are not those of `top`.
+ */
+export async function tour(args, { hasPartialOverlaps = false } = {}) {
   const report = json(...args);
   await open(args);
   await checkFindings(report);
   await checkTables(report);
-  await checkCharts(args, report);
+  await checkCharts(args, report, hasPartialOverlaps);
   await visit("view=plots");
-  const plots = await page.$$eval("[data-plot]", (cards) => cards.map((card) => card.dataset.plot));
+  const plots = await each("[data-plot]", (card) => card.dataset.plot);
   assert.doesNotMatch(
-    await page.locator("main").innerHTML(),
+    (await each("main", (main) => main.innerHTML))[0],
     /="[^"]*(NaN|Infinity|undefined)|>(undefined|null|NaN)/,
   );
   assert.equal(plots.length === 0, (await texts(".empty p")).length === 1);
@@ -34,13 +38,11 @@ export async function tour(...args) {
 }
 
 async function checkFindings(report) {
-  const cards = await page.$$eval(".findings li", (items) =>
-    items.map((item) => ({
-      message: item.querySelector("p").textContent,
-      amount: item.querySelector(".stake b")?.textContent,
-      leads: [...item.querySelectorAll(".leads a")].map((link) => link.hash.slice(1)),
-    })),
-  );
+  const cards = await each(".findings li", (item) => ({
+    message: item.querySelector("p").textContent,
+    amount: item.querySelector(".stake b")?.textContent,
+    leads: [...item.querySelectorAll(".leads a")].map((link) => link.hash.slice(1)),
+  }));
   assert.equal(cards.length, Math.min(30, report.findings.length));
   const seen = new Set();
   for (const [at, { message, amount, leads }] of cards.entries()) {
@@ -103,11 +105,13 @@ async function checkTables(report) {
 }
 
 /** The sums that the page makes itself must be those of `top`. */
-async function checkCharts([command, ...inputs], report) {
+async function checkCharts([command, ...inputs], report, hasPartialOverlaps) {
   const isWhole = command === "report" && report.tables.runs.length === 1;
   let frames;
   const assertAsTop = async (totalAt) => {
-    frames ??= new Map(json("top", ...inputs).tables.frames.map((row) => [row.name, row]));
+    frames ??= new Map(
+      (report.tables["top.frames"] ?? json("top", ...inputs).tables.frames).map((row) => [row.name, row]),
+    );
     const known = (await cells()).filter((row) => frames.has(row[4]));
     assert.ok(known.length > 0);
     for (const row of known) {
@@ -118,16 +122,17 @@ async function checkCharts([command, ...inputs], report) {
   const { format, spans } = report.tables.runs?.[0] ?? {};
 
   await visit("view=timeline");
-  if (await page.locator(".chart").count()) {
+  if ((await texts(".chart")).length > 0) {
     await press("m");
     if (isWhole && spans > 0) await assertAsTop(2);
     await press("Escape", "n", "f", "]", ".", "g", "0");
   } else assert.match((await texts(".empty p"))[0], /timestamp|whyslow report/);
 
   await visit("view=flame&mode=sandwich");
-  if (await page.locator(".chart").count()) {
+  if ((await texts(".chart")).length > 0) {
     // `top` counts a loop towards its function, and takes a call graph's totals as they are stated.
-    if (isWhole && !format.startsWith("hpctoolkit")) await assertAsTop(format === "callgrind" ? 0 : 2);
+    if (isWhole && !format.startsWith("hpctoolkit"))
+      await assertAsTop(format === "callgrind" || hasPartialOverlaps ? 0 : 2);
     await press("4", "]", "]", "2", "r", "]", "f", "n");
   } else assert.match((await texts(".empty p"))[0], /call path|whyslow report/);
   await settled();

@@ -9,8 +9,11 @@ import { benchmarks, history, trace } from "./inputs.mjs";
 import {
   ROOT,
   assertQuiet,
+  assertShows,
   cells,
+  each,
   facts,
+  json,
   load,
   open,
   page,
@@ -145,6 +148,58 @@ test("a difference keeps what vanished", async () => {
   assert.deepEqual([await texts(".panel h3"), (await facts()).Total], [["old"], "-30 (30 to 0)"]);
   await press(".");
   assert.deepEqual([await texts(".panel h3"), (await facts()).Total], [["new"], "+10 (0 to 10)"]);
+});
+
+test("bars have the figures and the proportions of the JSON", async () => {
+  await open(["gpu", JOB], "view=plots");
+  const { gpu } = json("gpu", JOB).tables;
+  const bars = await each('[data-plot="gpu"] g[role]', (bar) => ({
+    figures: bar.ariaLabel
+      .split("; ")
+      .slice(1)
+      .map((fact) => fact.split(": ")[1]),
+    widths: [...bar.querySelectorAll("rect")].slice(1).map((box) => box.width.baseVal.value),
+  }));
+  assert.equal(bars.length, 2);
+  const scale = bars[0].widths[0] / gpu[0].compute;
+  for (const [row, { figures, widths }] of bars.entries()) {
+    for (const [at, column] of ["compute", "exposed_comm", "exposed_copy", "idle"].entries()) {
+      assertShows(figures[at], gpu[row][column], column);
+      assert.ok(Math.abs(widths[at] - scale * gpu[row][column]) < 0.01, column);
+    }
+  }
+});
+
+test("changes have the figures of the JSON, every sample, and names that differ in a narrow window", async () => {
+  const name = (size) => `Checksum/polynomial=Castagnoli/unrolled=true/size=${size}/aligned=yes/threads=1`;
+  const logs = [1000, 1300].map((time) =>
+    benchmarks(`at-${time}.txt`, { [name(1)]: time, [name(2)]: 2e6 / time }),
+  );
+  await open(["compare", ...logs], "view=plots");
+  const rows = await each("g[role]", (row) => [row.ariaLabel, row.querySelectorAll("[data-sample]").length]);
+  const { changes } = json("compare", ...logs).tables;
+  assert.equal(rows.length, 2);
+  for (const [at, [hint, samples]] of rows.entries()) {
+    const figures = hint.match(/: (.*) to (.*); (.*), \w+; 95% interval (.*) to (.*?);/).slice(1);
+    ["base", "new", "change_pct", "low_pct", "high_pct"].forEach((column, place) =>
+      assertShows(figures[place], changes[at][column], column),
+    );
+    assert.equal(samples, 20);
+  }
+  const size = page.viewportSize();
+  await page.setViewportSize({ ...size, width: 390 });
+  await visit("view=plots");
+  const names = await texts("g[role] > text:first-of-type");
+  await page.setViewportSize(size);
+  assert.deepEqual(
+    names.map((text) => text.slice(0, 3)),
+    ["…1/", "…2/"],
+  );
+});
+
+test("a frame without a value is not passed off as another", async () => {
+  await open(["report", NESTED], "view=flame&mode=sandwich&frame=gone");
+  assert.match((await texts(".legend"))[0], /gone has no value here/);
 });
 
 test("tables sort and filter", async () => {

@@ -13,7 +13,7 @@ const SAMPLES = join(ROOT, "crates/whyslow/tests/samples");
 const example = (name) => join(ROOT, "examples", name);
 
 for (const format of readdirSync(SAMPLES).filter((name) => !name.startsWith("."))) {
-  test(`report on ${format}`, () => tour("report", join(SAMPLES, format)));
+  test(`report on ${format}`, () => tour(["report", join(SAMPLES, format)]));
 }
 
 const logs = [
@@ -65,7 +65,7 @@ const COMMANDS = [
 
 for (const [args, expected] of COMMANDS) {
   test(`${args[0]} with the plots ${expected}`, async () => {
-    const plots = await tour(...args);
+    const plots = await tour(args);
     assert.deepEqual(
       expected.filter((plot) => !plots.includes(plot)),
       [],
