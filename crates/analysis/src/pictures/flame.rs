@@ -237,7 +237,8 @@ impl Flame {
         }
         self.metrics.values_mut().flatten().for_each(|value| value.1 = nodes[value.1 as usize]);
         self.notes.push(format!(
-            "Of {}, the smallest are merged into {MERGED}. The totals of the others stay exact.",
+            "Of {}, the smallest are merged into {MERGED}. The totals of the other paths stay exact; \
+             for exact sums by name, see Tables.",
             counted(count, "call path")
         ));
     }

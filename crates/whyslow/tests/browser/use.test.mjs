@@ -256,7 +256,7 @@ test("names stay text in every view, tooltip and saved plot", async () => {
 
   const sides = [1, 2].map((time) => benchmarks(`side-${time}.txt`, { [`X${name}`]: time }));
   const calls = [8, 16, 32, 64]
-    .map((n) => `[>>] p |\n[::] ${name} | items=${n} | latency_us=${n}\n[<<] p | n=${n}\n`)
+    .map((n) => `[>>] p |\n[::] ${name} @ a.c | items=${n} | latency_us=${n}\n[<<] p | n=${n}\n`)
     .join("");
   const sized = [8, 16, 32, 64]
     .map((n) => JSON.stringify({ params: { n }, callpath: name, metric: "t", value: n }))
