@@ -2,6 +2,8 @@
 
 use whyslow_model::{Better, Metric, Unit};
 
+use crate::time_units;
+
 /// In nanoseconds.
 pub(super) const SECOND: f64 = 1e9;
 
@@ -23,7 +25,8 @@ impl Meaning {
         if let Some(period) = per.and_then(nanoseconds) {
             let (name, factor) = match (bytes(amount), nanoseconds(amount)) {
                 (Some(size), _) => ("B", size),
-                (_, Some(_)) => return lower(Unit::Other(written.into()), 1.0),
+                // `MS/s` is millions of samples.
+                (_, Some(_)) if !amount.ends_with('S') => return lower(Unit::Other(written.into()), 1.0),
                 _ => (amount, 1.0),
             };
             let unit = Unit::Other(format!("{name}/s").into());
@@ -46,16 +49,12 @@ impl Meaning {
 
 /// The nanoseconds in one `unit`, if it is a unit of time.
 pub(super) fn nanoseconds(unit: &str) -> Option<f64> {
-    Some(match unit {
-        "ps" => 1e-3,
-        "ns" | "nsec" | "nanos" | "nanoseconds" => 1.0,
-        "us" | "µs" | "μs" | "usec" | "micros" | "microseconds" => 1e3,
-        "ms" | "msec" | "millis" | "milliseconds" => 1e6,
-        "s" | "sec" | "secs" | "second" | "seconds" => SECOND,
-        "min" | "minutes" => 60e9,
-        "hr" | "hours" => 3600e9,
-        _ => return None,
-    })
+    match unit {
+        "ps" => Some(1e-3),
+        "min" | "minutes" => Some(60e9),
+        "hr" | "hours" => Some(3600e9),
+        _ => time_units::nanoseconds(unit),
+    }
 }
 
 /// The bytes in one `unit`, if it is a unit of size.

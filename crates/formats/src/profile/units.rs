@@ -2,15 +2,15 @@
 
 use whyslow_model::Unit;
 
+use crate::time_units;
+
 /// The model's unit for the one called `name`, and the factor that converts to it.
 pub(super) fn named(name: &str) -> (Unit, f64) {
-    let time = |nanoseconds| (Unit::Nanoseconds, nanoseconds);
+    if let Some(factor) = time_units::nanoseconds(name.trim()) {
+        return (Unit::Nanoseconds, factor);
+    }
     match name.trim().to_lowercase().as_str() {
-        "ns" | "nsec" | "nanosecond" | "nanoseconds" => time(1.0),
-        "10ns" => time(10.0),
-        "us" | "µs" | "usec" | "microsecond" | "microseconds" => time(1e3),
-        "ms" | "msec" | "millisecond" | "milliseconds" => time(1e6),
-        "s" | "sec" | "second" | "seconds" => time(1e9),
+        "10ns" => (Unit::Nanoseconds, 10.0),
         "b" | "byte" | "bytes" => (Unit::Bytes, 1.0),
         "kb" | "kilobyte" | "kilobytes" => (Unit::Bytes, 1024.0),
         "mb" | "megabyte" | "megabytes" => (Unit::Bytes, 1024.0 * 1024.0),

@@ -65,7 +65,8 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
         context.report(Diagnostic::note("total_row", "the row of totals was left out").at_line(line));
     }
     let suite = rows::suite(&layout, &header.names, &rows, context)?;
-    suite::runs([suite], context, "no row follows the header")
+    let lack = if rows.is_empty() { "no row follows the header" } else { "no row has a name and a value" };
+    suite::runs([suite], context, lack)
 }
 
 /// The text without colour codes and time stamps, and whether its last line is ended.

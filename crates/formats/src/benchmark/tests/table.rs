@@ -13,6 +13,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "Results, March\n\nBenchmark;Run;Value;Unit\r\n;;;\r\na;1;1,5;ms\r\n\r\n\"a\";2;2.500,0;us",
         "unit\t value \tbenchmark\nms\t1.5\ta\nunit\t value \tbenchmark\nus\t2,500\t a\n",
         "benchmark,value\na,1.5 ms\na,2500µs\n",
+        "BENCHMARK,VALUE,UNIT\na,1.5,MS\na,0.0025,Seconds\n",
     ] {
         let log = Log::of(text);
         assert_eq!(log.lines(), ["a | time ns | [1500000, 2500000]"], "{text}");
@@ -56,6 +57,7 @@ fn nothing_is_guessed_silently() {
     assert!(
         error("test,time\na,1\n", named("value=tim")).contains("no column 'tim'; its header is: test, time")
     );
+    assert!(error("benchmark,value\n,1\n", Wants::default()).contains("no row has a name and a value"));
     assert!(error("test,time\na,1\n", named("better=up")).contains("'better=up' is not understood"));
     assert!(
         error("benchmark;value\n\na;1,250\n", Wants::default()).starts_with("line 3: the comma in 1,250")

@@ -124,10 +124,9 @@ impl Columns {
 
 fn unit_of(name: &str, stated: Option<&str>) -> (Unit, Option<f64>) {
     match stated {
-        Some("sec" | "s" | "seconds") => (Unit::Nanoseconds, Some(1e9)),
-        Some("msec" | "ms") => (Unit::Nanoseconds, Some(1e6)),
-        Some("usec" | "us") => (Unit::Nanoseconds, Some(1e3)),
-        Some("nsec" | "ns") => (Unit::Nanoseconds, Some(1.0)),
+        _ if let Some(factor) = stated.and_then(crate::time_units::nanoseconds) => {
+            (Unit::Nanoseconds, Some(factor))
+        }
         Some("Byte" | "bytes") => (Unit::Bytes, Some(1.0)),
         Some(other) => (Unit::Other(other.into()), Some(1.0)),
         None if name.ends_with("duration.ns") => (Unit::Nanoseconds, Some(1.0)),
