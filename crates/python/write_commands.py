@@ -18,6 +18,8 @@ WIDTH = 110
 # These only serve the shell.
 LEFT_OUT = {"completions", "man"}
 TYPES = {"integer": "int", "number": "float", "path": "str | PathLike[str]", "text": "str"}
+# What else a flag with this value name takes.
+OTHER_TYPES = {"SIZE": " | str", "TYPE=N,...": " | int"}
 # Where the program's help speaks of a terminal.
 HELP = {
     "top": "Rows per table; 0 for all. By default all, unless `format` or `output` is for people to read",
@@ -25,6 +27,11 @@ HELP = {
     "table": "Keep only this table",
     "quiet": "Issue no warnings, and show no progress",
     "verbose": "Issue every diagnostic as a warning, not just the first few of each kind",
+}
+ABOUT = {
+    "report": "Make one offline HTML page: findings, timeline, flame graph, plots and tables\n\n"
+    "Two inputs that are separate runs are also compared. Jupyter shows the page, and `output` saves it",
+    "sql": "Ask anything in SQL. It needs the `whyslow-sql` program",
 }
 INPUTS = 'inputs: Files, folders, "-", "label=path", what `load` gave, or a mapping from labels to those.'
 QUERY = "query: The query, or None if `file` gives it."
@@ -48,16 +55,18 @@ def python_name(name: str) -> str:
     return name.replace("-", "_") + "_" * keyword.iskeyword(name)
 
 
-def parameter(flag: Described) -> str:
+def parameter(command: Described, flag: Described) -> str:
     name, default = python_name(flag["name"]), flag["default"]
     if flag["kind"] == "switch":
         return f"{name}: bool = False"
     kind = f"Literal{json.dumps(flag['choices'])}" if flag["choices"] else TYPES[flag["kind"]]
-    if flag["value_name"] == "SIZE":
-        kind += " | str"
-    if "=" in (flag["value_name"] or ""):
+    shape = flag["value_name"] or ""
+    kind += OTHER_TYPES.get(shape, "")
+    if "=" in shape:
         kind += " | Mapping[str, object]"
-    if flag["is_repeatable"]:
+    is_list = shape.endswith(",...") and "=" not in shape
+    # nofib lets a flag be repeated only to ignore all but one, as nofib-analyse does.
+    if is_list or (flag["is_repeatable"] and command["name"] != "nofib"):
         kind += f" | Sequence[{kind}]"
     if flag["is_value_optional"]:
         kind += " | bool"
@@ -69,10 +78,13 @@ def parameter(flag: Described) -> str:
 
 
 def docstring(command: Described, operands: list[str]) -> str:
+    # The flags of nofib are its own, even where they are named like the others'.
+    helps = {} if command["name"] == "nofib" else HELP
     flags = (
-        f"{python_name(flag['name'])}: {HELP.get(flag['name'], flag['help'])}." for flag in command["flags"]
+        f"{python_name(flag['name'])}: {helps.get(flag['name'], flag['help'])}." for flag in command["flags"]
     )
-    about = (textwrap.fill(part.rstrip(".") + ".", WIDTH - 12) for part in command["about"].split("\n\n"))
+    parts = ABOUT.get(command["name"], command["about"]).split("\n\n")
+    about = (textwrap.fill(part.rstrip(".") + ".", WIDTH - 12) for part in parts)
     arguments = (
         textwrap.fill(line, WIDTH - 8, initial_indent=" " * 4, subsequent_indent=" " * 8)
         for line in (*operands, *flags)
@@ -82,7 +94,7 @@ def docstring(command: Described, operands: list[str]) -> str:
 
 def function(command: Described, operands: dict[str, str]) -> str:
     """`operands` maps each parameter before the flags to its line in the docstring, if it has one."""
-    parameters = ", ".join([*operands, *map(parameter, command["flags"])])
+    parameters = ", ".join([*operands, *(parameter(command, flag) for flag in command["flags"])])
     lines = [line for line in operands.values() if line]
     body = f'{docstring(command, lines)}\nreturn run("{command["name"]}", locals())'
     return f"def {python_name(command['name'])}({parameters},) -> Report:\n{textwrap.indent(body, ' ' * 4)}"

@@ -76,6 +76,8 @@ def test_no_promise_is_broken():
     assert broken(promises, lines) == []
     if os.environ.get("WHYSLOW_EXTEND_API"):
         SNAPSHOT.write_text("".join(f"{line}\n" for line in lines))
+    # What is not listed could later be removed unnoticed.
+    assert SNAPSHOT.read_text().splitlines() == lines, "to promise the additions, set WHYSLOW_EXTEND_API=1"
 
 
 def test_breaks_are_told_from_additions():

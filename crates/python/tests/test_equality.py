@@ -28,7 +28,7 @@ VARIANTS = [
 
 
 def samples():
-    return [pytest.param(path, id=path.name) for path in sorted(SAMPLES.iterdir())]
+    return [pytest.param(path, id=path.name) for path in sorted(SAMPLES.glob("[!.]*"))]
 
 
 def corpus():

@@ -74,8 +74,9 @@ def test_inputs_come_in_any_shape(trace):
     )
     assert labels("old=trace.json", {"new": other}) == ["old", "new"]
     assert labels(whyslow.load(trace), other) == ["trace.json", other]
-    with pytest.raises(TypeError, match="not int"):
-        whyslow.load(3)
+    for wrong in (3, b"trace.json", bytearray(b"[]"), sys.stdin):
+        with pytest.raises(TypeError, match=f"not {type(wrong).__name__}"):
+            whyslow.load(wrong)
     with pytest.raises(whyslow.UsageError, match="no input"):
         whyslow.stats(Path().glob("*.log"))
 
@@ -90,6 +91,29 @@ def test_options_of_load_last():
     assert outcome(whyslow.load(paths).model, at={"n": 64}, param_from=pattern) == expected
     with pytest.raises(whyslow.UsageError, match="cannot change"):
         whyslow.load(paths).stats(from_="csv")
+
+
+def test_inputs_loaded_with_different_options_keep_their_own():
+    Path("old.csv").write_text("test,took\nparse,5\n")
+    Path("new.csv").write_text("case,took\nparse,7\n")
+    columns = {"name": "test", "value": "took"}
+    old = whyslow.load("old.csv", from_="csv", csv_columns=columns)
+    columns.update(name="case")
+    new = whyslow.load("new.csv", csv_columns=columns)
+    assert [(row["base"], row["new"]) for row in old.compare(new)["changes"]] == [(5, 7)]
+    old.convert(to="parquet", output="old")
+    assert whyslow.stats("old")["benchmarks"][0]["centre"] == 5
+    with pytest.raises(whyslow.UsageError, match="reads all inputs again"):
+        whyslow.convert(old, new, to="parquet", output="both")
+    with pytest.raises(whyslow.UsageError, match="different param_from"):
+        whyslow.stats(old, whyslow.load(new, param_from="(?<age>new)"))
+
+
+@pytest.mark.parametrize("name", ["-x.json", "--help", "é b.json"])
+def test_any_name_is_a_path(trace, name):
+    trace.rename(name)
+    for given in (name, Path(name), os.scandir(b"."), whyslow.load(name)):
+        assert len(whyslow.top(given)["frames"]) == 3
 
 
 def test_threads_share_one_load():

@@ -4,6 +4,7 @@ import inspect
 import re
 from pathlib import Path
 
+import numpy
 import pytest
 
 import whyslow
@@ -49,6 +50,29 @@ def test_values_are_written_as_flags(trace):
     Path("t.csv").write_text("test,took\nparse,5\nparse,7\n")
     report = whyslow.stats("t.csv", csv_columns={"name": "test", "value": "took", "unit": "ms"})
     assert report["benchmarks"][0]["centre"] == 6e6
+
+
+def test_lists_join_or_repeat_as_each_flag_needs():
+    log = next((SAMPLES / "nofib").iterdir())
+    for flag, values in (("columns", ["Allocs", "Size"]), ("rows", ["nothing", "else"])):
+        expected = program("nofib", log, log, f"--{flag}={','.join(values)}", text=True).stdout
+        assert str(whyslow.nofib(log, log, **{flag: iter(values)})) == expected != ""
+    Path("t.csv").write_text("suite,test,took\njson,parse,5\n")
+    expected = program_json("stats", "t.csv", "--csv-columns=name=suite,name=test,value=took")
+    assert (
+        outcome(whyslow.stats, "t.csv", csv_columns={"name": ["suite", "test"], "value": "took"}) == expected
+    )
+
+
+@pytest.mark.parametrize("value", [re.compile("parse"), b"p", True, False, [], ["parse"], {"parse": 1}])
+def test_an_object_is_never_taken_for_its_text(trace, value):
+    with pytest.raises(TypeError, match=f"filter cannot be of type {type(value).__name__}"):
+        whyslow.top(trace, filter=value)
+
+
+def test_numpys_values_count_as_pythons(trace):
+    expected = program_json("tree", trace, "--bottom-up", "--depth=1")
+    assert outcome(whyslow.tree, trace, bottom_up=numpy.True_, depth=numpy.int64(1), raw=0) == expected
 
 
 def test_zero_is_a_value_and_true_a_bare_flag():

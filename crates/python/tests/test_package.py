@@ -45,6 +45,9 @@ def test_the_manuals_examples_run_and_type_check():
     assert len(blocks) >= 4
     Path("manual.py").write_text("\n".join(blocks))
     subprocess.run([sys.executable, "-W", "error", "manual.py"], check=True)
+    with open("manual.py", "a") as script:
+        # The examples in its table of options.
+        script.write('build.schedule(cores=[4, 8])\nbuild.nofib(columns=["Allocs", "Size"])\n')
     # Checking the other libraries would take a minute.
     Path("mypy.ini").write_text("[mypy]\nstrict = 1\n[mypy-polars.*,duckdb.*]\nfollow_imports = skip\n")
     subprocess.run([sys.executable, "-m", "mypy", "manual.py"], check=True)

@@ -1,6 +1,7 @@
 """Tables in other libraries and in notebooks."""
 
 import html
+import pickle
 import re
 import subprocess
 import sys
@@ -68,6 +69,19 @@ def test_wrong_names_list_the_right_ones(trace):
         loaded.table("spans", ["nam"])
     with pytest.raises(IndexError):
         loaded.spans[4]
+
+
+def test_rows_are_sliced_and_columns_chosen(trace):
+    names = whyslow.load(trace).table("spans", "name")
+    assert names[:2] == [{"name": "main"}, {"name": "parse"}]
+    assert names[::-1] == list(names)[::-1]
+    with pytest.raises(TypeError, match="indexed by row"):
+        names["name"]
+
+
+def test_findings_can_pass_between_processes(trace):
+    findings = whyslow.explain(trace).findings
+    assert pickle.loads(pickle.dumps(findings)) == findings != []
 
 
 def test_names_stay_text_in_a_notebook(trace):

@@ -32,6 +32,13 @@ def test_errors_name_file_and_cause(content, classes, cause):
     assert (error.file, str(error)) == ("input", program_json("top", "input"))
 
 
+def test_only_a_missing_file_is_called_missing():
+    os.symlink("loop", "loop")
+    with pytest.raises(whyslow.FileError) as caught:
+        whyslow.load("loop")
+    assert not isinstance(caught.value, FileNotFoundError)
+
+
 def test_a_wrong_option_is_a_value_error(trace):
     with pytest.raises(ValueError, match=r"^invalid value 'size' for '--sort .*total, count\]"):
         whyslow.top(trace, sort="size")

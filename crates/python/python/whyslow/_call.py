@@ -1,16 +1,17 @@
 """Turns a call into a command line, and what the command would print into objects and warnings."""
 
-import json
-import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Mapping
 
 from whyslow import _native
 from whyslow._errors import DiagnosticWarning, of_kind
-from whyslow._inputs import resolve
+from whyslow._flags import flags
+from whyslow._inputs import InMemory, resolve
 from whyslow._report import Report
+
+# The options of `load` that commands inherit.
+LASTING = ("from_", "param_from", "csv_columns", "threads")
 
 
 def run(command: str, keywords: Mapping[str, object]) -> Report:
@@ -21,45 +22,25 @@ def run(command: str, keywords: Mapping[str, object]) -> Report:
         raise of_kind("Usage", "give either a query or file=")
     # The space tells a query of one word from a path.
     operands = [] if query is None else [f"{query} "]
-    return answered(_native.run([command, *flags(options), "--", *operands], inputs))
+    return answered(_native.run([command, *flags(command, options), "--", *operands], inputs))
 
 
 def gather(keywords: Mapping[str, object]) -> tuple[dict[str, object], list[_native.Input]]:
-    """The options and the inputs. An option that is not given is taken from an input that is loaded."""
-    options, inherited = dict(keywords), dict[str, object]()
+    """The options and the inputs. An option that is not given is taken from the inputs that are loaded."""
+    options, loaded = dict(keywords), list[InMemory]()
     given = options.pop("inputs", None) or options.pop("self", ())
-    inputs = list(resolve(given, inherited))
+    inputs = list(resolve(given, loaded))
     # A pattern that matched no file must not become the command's default input.
     if given and not inputs:
         raise of_kind("Usage", "no input was given")
-    return {name: inherited.get(name) if value is None else value for name, value in options.items()}, inputs
-
-
-def flags(options: Mapping[str, object]) -> Iterator[str]:
-    for name, value in options.items():
-        flag = name.rstrip("_").replace("_", "-")
-        if value is True:
-            yield f"--{flag}"
-        elif value is not None and value is not False:
-            yield from (f"--{flag}={text}" for text in _texts(flag, value))
-
-
-def _texts(flag: str, value: object) -> list[str]:
-    """The value of each occurrence of `flag`."""
-    if isinstance(value, str | os.PathLike):
-        return [os.fspath(value)]
-    if isinstance(value, Mapping):
-        pairs = [f"{key}={each}" for key, each in value.items()]
-        return [",".join(pairs)] if pairs and flag in _flags_of_lists() else pairs
-    if isinstance(value, Iterable):
-        return [text for each in value for text in _texts(flag, each)]
-    return [str(value)]
-
-
-@cache
-def _flags_of_lists() -> set[str]:
-    every = (flag for command in json.loads(_native.describe()) for flag in command["flags"])
-    return {flag["name"] for flag in every if (flag["value_name"] or "").endswith(",...")}
+    for name in LASTING:
+        if loaded and options.get(name, "") is None:
+            first, *others = (each._options[name] for each in loaded)
+            if all(other == first for other in others):
+                options[name] = first
+            elif name == "param_from":
+                raise of_kind("Usage", "the inputs were loaded with different param_from; give one for all")
+    return options, inputs
 
 
 def answered(answer: _native.Answer) -> Report:

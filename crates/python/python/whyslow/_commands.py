@@ -92,10 +92,10 @@ def report(
     quiet: bool = False,
     verbose: bool = False,
 ) -> Report:
-    r"""Write one offline HTML page: findings, timeline, flame graph, plots and tables.
+    r"""Make one offline HTML page: findings, timeline, flame graph, plots and tables.
 
-    Two inputs that are separate runs are also compared. Without -o, the page goes to a pipe if there
-    is one, and else to report.html.
+    Two inputs that are separate runs are also compared. Jupyter shows the page, and `output` saves
+    it.
 
     Args:
         inputs: Files, folders, "-", "label=path", what `load` gave, or a mapping from labels to those.
@@ -520,17 +520,18 @@ def stats(
 def nofib(
     *inputs: Input,
     ascii: bool = False,
-    latex: str | Sequence[str] | bool | None = None,
-    csv: str | Sequence[str] | None = None,
-    title: str | Sequence[str] | None = None,
-    ignore: float | Sequence[float] | None = None,
+    latex: str | bool | None = None,
+    csv: str | None = None,
+    title: str | None = None,
+    ignore: float | None = None,
     deviations: bool = False,
     nodeviations: bool = False,
     include_baseline: bool = False,
     stddev: bool = False,
     columns: str | Sequence[str] | None = None,
-    rows: str | None = None,
+    rows: str | Sequence[str] | None = None,
     normalise: Literal["percent", "ratio", "none"] = "percent",
+    format: Literal["text", "html"] = "text",
 ) -> Report:
     r"""Tabulate logs of GHC's nofib suite as nofib-analyse does, with CPU counters.
 
@@ -548,13 +549,14 @@ def nofib(
         columns: The tables that make the summary's columns.
         rows: The programs that make the summary's rows.
         normalise: Show later logs as a change, as baseline divided by new, or as they are.
+        format: With html, write a page that compares the logs, instead of nofib-analyse's tables.
     """
     return run("nofib", locals())
 
 
 def schedule(
     *inputs: Input,
-    cores: str | Mapping[str, object] | Sequence[str | Mapping[str, object]] | None = None,
+    cores: str | int | Mapping[str, object] | Sequence[str | int | Mapping[str, object]] | None = None,
     delay: int = 0,
     top: int | None = None,
     metric: str | None = None,
@@ -814,7 +816,7 @@ def sql(
     quiet: bool = False,
     verbose: bool = False,
 ) -> Report:
-    r"""Ask anything in SQL; with no query, at a prompt.
+    r"""Ask anything in SQL. It needs the `whyslow-sql` program.
 
     Args:
         query: The query, or None if `file` gives it.
@@ -908,7 +910,7 @@ class Commands(InMemory):
         quiet: bool = False,
         verbose: bool = False,
     ) -> Report:
-        r"""Ask anything in SQL; with no query, at a prompt.
+        r"""Ask anything in SQL. It needs the `whyslow-sql` program.
 
         Args:
             query: The query, or None if `file` gives it.

@@ -1,7 +1,5 @@
 """Exceptions, and the warning that a diagnostic becomes."""
 
-import os
-
 from whyslow._records import Diagnostic
 
 
@@ -67,7 +65,8 @@ _CLASSES: dict[str, type[Error]] = {
 
 def of_kind(kind: str, message: str, file: str | None = None) -> Error:
     """The exception for an error of the library. The native module calls this."""
-    is_missing = kind == "Io" and file is not None and file != "-" and not os.path.exists(file)
+    # Windows says 3 where it is a folder of the path that is missing.
+    is_missing = kind == "Io" and message.endswith(("(os error 2)", "(os error 3)"))
     made = MissingFileError if is_missing else _CLASSES.get(kind, Error)
     error = made(message if file is None else f"{file}: {message}")
     error.message, error.file = message, file

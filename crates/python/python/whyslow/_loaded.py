@@ -1,9 +1,10 @@
 """Inputs that are read once, for many commands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from whyslow import _call, _native
 from whyslow._commands import Commands
+from whyslow._flags import flags
 from whyslow._inputs import Input
 from whyslow._records import Diagnostic
 from whyslow._report import Report
@@ -35,14 +36,16 @@ class Loaded(Commands):
         """Every value of a profile, a benchmark or a simulator. Short for `table("measures")`."""
         return self.table("measures")
 
-    def table(self, name: str, columns: Sequence[str] | None = None) -> Table:
+    def table(self, name: str, columns: str | Iterable[str] | None = None) -> Table:
         """One of the tables that SQL queries, built without `whyslow-sql`.
 
         Args:
             name: runs, files, locations, spans, async_spans, links, counters, paths or measures.
             columns: The columns to build. By default all but `arguments`, for which files are read again.
         """
-        return Table(self._inputs.table(name, columns))
+        if isinstance(columns, str):
+            columns = [columns]
+        return Table(self._inputs.table(name, None if columns is None else list(columns)))
 
     def __repr__(self) -> str:
         held = self._overview[0] if len(self.runs) == 1 else f"{len(self.runs)} runs"
@@ -73,8 +76,10 @@ def load(
         verbose: Issue every diagnostic as a warning, not just the first few of each kind.
     """
     options, natives = _call.gather(locals())
-    held, answer = _native.load(["load", *_call.flags(options)], natives)
-    lasting = {
-        name: value for name, value in options.items() if value is not None and not isinstance(value, bool)
-    }
+    # Its flags are among those that every command has.
+    held, answer = _native.load(["load", *flags("explain", options)], natives)
+    lasting = {name: options[name] for name in _call.LASTING}
+    # The caller may go on to change its mapping.
+    if isinstance(csv_columns, Mapping):
+        lasting["csv_columns"] = dict(csv_columns)
     return Loaded(held, lasting, _call.answered(answer))

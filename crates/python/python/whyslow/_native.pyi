@@ -1,4 +1,3 @@
-import os
 from collections.abc import Sequence
 from typing import NoReturn, final
 
@@ -11,7 +10,7 @@ class Input:
     @staticmethod
     def parse(argument: str) -> Input: ...
     @staticmethod
-    def at(path: os.PathLike[str]) -> Input: ...
+    def at(path: str) -> Input: ...
     def labelled(self, label: str) -> Input: ...
 
 @final

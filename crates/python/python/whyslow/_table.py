@@ -1,10 +1,9 @@
 """Rows and columns."""
 
 import json
-import operator
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, overload
 
 from whyslow import _native
 
@@ -16,7 +15,7 @@ class Table:
     """Rows of figures, in base units: nanoseconds, cycles, bytes, and ratios from 0 to 1.
 
     Polars, DuckDB, PyArrow and whatever else reads the Arrow PyCapsule interface take it as it is, with
-    no Python object per row. Iterating or indexing gives a row as a `dict`.
+    no Python object per row. Iterating, indexing and slicing give each row as a `dict`.
 
     Attributes:
         name: Its key in `Report.tables`.
@@ -39,8 +38,16 @@ class Table:
         for start in range(0, len(self), _ROWS_AT_A_TIME):
             yield from self._rows(start, start + _ROWS_AT_A_TIME)
 
-    def __getitem__(self, row: int) -> dict[str, Any]:
-        position = range(len(self))[operator.index(row)]
+    @overload
+    def __getitem__(self, row: int) -> dict[str, Any]: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[dict[str, Any]]: ...
+    def __getitem__(self, row: int | slice) -> dict[str, Any] | list[dict[str, Any]]:
+        if isinstance(row, str):
+            raise TypeError(f"a Table is indexed by row; for a column, use to_polars()[{row!r}] or the like")
+        if isinstance(row, slice):
+            return [self[position] for position in range(len(self))[row]]
+        position = range(len(self))[row]
         return self._rows(position, position + 1)[0]
 
     def __arrow_c_schema__(self) -> object:

@@ -49,9 +49,14 @@ impl Kept {
         Ok(())
     }
 
-    /// For a command that reads by itself: checks that the files are as they were, and gives the copy
-    /// of a stream.
-    pub fn release(&self) -> Result<Option<Arc<StreamCopy>>> {
+    /// For a command that reads `inputs` by itself: checks that it will read what was loaded, and gives
+    /// the copy of a stream.
+    pub fn release(&self, inputs: &Inputs) -> Result<Option<Arc<StreamCopy>>> {
+        if (&inputs.format, &inputs.csv_columns) != (&self.format, &self.csv_columns) {
+            return Err(Error::usage(
+                "this reads all inputs again, so all must be loaded with its --from and --csv-columns",
+            ));
+        }
         match self.items.first().map(|item| &item.original) {
             Some(Original::Stream(copy)) => Ok(Some(copy.clone())),
             _ => self.items.iter().try_for_each(KeptItem::check_unchanged).map(|()| None),
