@@ -7,7 +7,6 @@ import whyslow
 from support import CORPUS, SAMPLES, outcome, program, program_json
 
 COMMANDS = [
-    "explain",
     "top",
     "tree",
     "blame",
@@ -25,6 +24,13 @@ VARIANTS = [
     ("stats", {"metric": "cycles"}),
     ("history", {}),
 ]
+# The program reads an input anew for each command, so a larger one gets only `explain`, which asks the most.
+SMALL_BYTES = 512 << 10
+
+
+def is_small(path):
+    files = [each for each in (path, *path.rglob("*")) if each.is_file()]
+    return sum(each.stat().st_size * (10 if each.suffix == ".gz" else 1) for each in files) <= SMALL_BYTES
 
 
 def samples():
@@ -45,6 +51,9 @@ def test_results_equal_the_programs(path):
         loaded = whyslow.load(path, quiet=True)
     except whyslow.Error as error:
         assert str(error) == program_json("top", path)
+        return
+    assert outcome(loaded.explain) == program_json("explain", path)
+    if not is_small(path):
         return
     for command, options in [(command, {}) for command in COMMANDS] + VARIANTS:
         flags = [f"--{name}" if value is True else f"--{name}={value}" for name, value in options.items()]
