@@ -2,6 +2,7 @@
 
 #include <whyslow.hpp>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception is to fail the program
 int main(int count, char **arguments) {
     if (count != 3) return 2;
     const bool uses_scopes = std::string(arguments[1]) == "scopes";

@@ -260,8 +260,8 @@ whyslow_status whyslow_hit(whyslow_recorder recorder, whyslow_cache cache, uint6
 // Counts an access that `cache` could not serve.
 whyslow_status whyslow_miss(whyslow_recorder recorder, whyslow_cache cache, uint64_t time);
 
-// Streams one export to `sink`, which runs on this thread. Its calls to this recorder are errors.
-// `listener` may be null. Both get `context`.
+// Streams one export to `sink`, which runs on this thread. Its calls to this recorder are errors, as are
+// those to one that another thread is using. `listener` may be null. Both get `context`.
 whyslow_status whyslow_write(whyslow_recorder recorder,
                              whyslow_export format,
                              whyslow_sink sink,

@@ -263,7 +263,7 @@ private:
 // Ends its span when it is destroyed, at the time that its clock then gives. It never ends another span.
 template <class Now> class Scope {
 public:
-    Scope(Scope &&) = default;
+    Scope(Scope &&) = default; // NOLINT(performance-noexcept-move-constructor): it is, if the clock's is
     // Cannot throw. A span that it fails to end stays open, and exports warn of that.
     ~Scope() {
         try {

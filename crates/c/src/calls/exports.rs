@@ -11,8 +11,8 @@ use crate::options::{export, whyslow_export};
 use crate::registry::whyslow_recorder;
 use crate::status::{run, whyslow_status};
 
-/// Streams one export to `sink`, which runs on this thread. Its calls to this recorder are errors.
-/// `listener` may be null. Both get `context`.
+/// Streams one export to `sink`, which runs on this thread. Its calls to this recorder are errors, as are
+/// those to one that another thread is using. `listener` may be null. Both get `context`.
 #[unsafe(no_mangle)]
 pub extern "C" fn whyslow_write(
     recorder: whyslow_recorder,

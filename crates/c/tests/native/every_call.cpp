@@ -51,6 +51,7 @@ static Recorder record(Clock clock) {
     return trace;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception is to fail the program
 int main() {
     for (const Clock clock : {Clock::hertz(2000000000), Clock::cycles(), Clock::nanoseconds()}) {
         const Recorder trace = record(clock);

@@ -1,7 +1,9 @@
 // What the C++ header adds: scopes, ownership and exceptions.
 
+#include <atomic>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "expect.h"
@@ -50,6 +52,25 @@ void scopes_end_at_the_clocks_time_however_they_are_left() {
     const auto task = plain.trace.task(plain.core, Task(7), 1, 9);
     plain.trace.span(plain.pipe, "outer", 1, 9, SpanOptions().hint("h"));
     plain.trace.flow("f", plain.trace.span(plain.pipe, "inner", 2, 3), task);
+    EXPECT(exported(scoped.trace) == exported(plain.trace));
+}
+
+Time tick = 0;
+Time current_tick() { return tick; }
+
+void scopes_take_any_clock_and_can_be_stored() {
+    Chip scoped, plain;
+    std::atomic<std::uint32_t> shared{1};
+    std::optional<Scope<Time (*)()>> stored;
+    {
+        const auto outer = scoped.trace.scope(scoped.core, "atomic", &shared);
+        stored.emplace(scoped.trace.scope(scoped.pipe, "function", current_tick));
+        shared = 4;
+    }
+    tick = 7;
+    stored.reset();
+    plain.trace.span(plain.core, "atomic", 1, 4);
+    plain.trace.span(plain.pipe, "function", 0, 7);
     EXPECT(exported(scoped.trace) == exported(plain.trace));
 }
 
@@ -134,8 +155,10 @@ struct Global : Chip {
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception is to fail the program
 int main() {
     scopes_end_at_the_clocks_time_however_they_are_left();
+    scopes_take_any_clock_and_can_be_stored();
     a_scope_never_ends_another_span();
     objects_may_outlive_their_recorder();
     text_is_kept_as_long_as_it_is_needed();

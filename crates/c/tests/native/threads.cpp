@@ -72,6 +72,7 @@ static void a_recorder_is_freed_once_while_in_use() {
     EXPECT(living == 0);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception is to fail the program
 int main() {
     a_shared_recorder_loses_nothing();
     each_thread_has_its_own_message();
