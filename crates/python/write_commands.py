@@ -83,7 +83,7 @@ def docstring(command: Described, operands: list[str]) -> str:
     flags = (
         f"{python_name(flag['name'])}: {helps.get(flag['name'], flag['help'])}." for flag in command["flags"]
     )
-    parts = ABOUT.get(command["name"], command["about"]).split("\n\n")
+    parts = (ABOUT.get(command["name"]) or command["about"]).split("\n\n")
     about = (textwrap.fill(part.rstrip(".") + ".", WIDTH - 12) for part in parts)
     arguments = (
         textwrap.fill(line, WIDTH - 8, initial_indent=" " * 4, subsequent_indent=" " * 8)

@@ -46,6 +46,25 @@ def test_a_large_file_is_read_again_only_for_what_is_not_kept(trace):
         loaded.top(by="arg:n")
 
 
+def test_a_folder_is_not_read_again_once_it_has_changed(trace):
+    shutil.copytree(SAMPLES / "sim-folder/run", "run")
+    loaded = whyslow.load("run")
+    loaded.top(raw=True)
+    with open("run/_simulate.perfetto.trace.json", "a") as file:
+        file.write(" ")
+    with pytest.raises(whyslow.UsageError, match="run: .* changed or gone"):
+        loaded.top(raw=True)
+
+    os.mkdir("job")
+    shutil.copy(trace, "job/0.json")
+    loaded = whyslow.load("job")
+    Path("job/notes.txt").write_text("Dear reader,\n")
+    loaded.convert(to="parquet", output="before")
+    shutil.copy(trace, "job/1.json")
+    with pytest.raises(whyslow.UsageError, match="job: .* changed or gone"):
+        loaded.convert(to="parquet", output="after")
+
+
 def test_standard_input_serves_many_commands(trace):
     script = "import whyslow; t = whyslow.load('-'); t.top(); print(t.top(by='arg:n', format='json'), end='')"
     ours = subprocess.check_output([sys.executable, "-c", script], input=trace.read_bytes())

@@ -1,18 +1,20 @@
 //! An input that has been read, and stays in memory.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::Cursor;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use whyslow_formats::{Context, Item, Origin};
+use whyslow_formats::{Context, Item, Origin, discover, format_named};
 use whyslow_model::{Diagnostic, Error, ErrorKind, Result, Run, Wants};
 
-use super::Inputs;
 use super::held::HeldRun;
 use super::stream::StreamCopy;
+use super::{Input, Inputs};
 
 /// What was found in one input, and what each item gave.
 pub(crate) struct Kept {
@@ -51,16 +53,28 @@ impl Kept {
 
     /// For a command that reads `inputs` by itself: checks that it will read what was loaded, and gives
     /// the copy of a stream.
-    pub fn release(&self, inputs: &Inputs) -> Result<Option<Arc<StreamCopy>>> {
+    pub fn release(&self, input: &Input, inputs: &Inputs) -> Result<Option<Arc<StreamCopy>>> {
         if (&inputs.format, &inputs.csv_columns) != (&self.format, &self.csv_columns) {
             return Err(Error::usage(
                 "this reads all inputs again, so all must be loaded with its --from and --csv-columns",
             ));
         }
-        match self.items.first().map(|item| &item.original) {
-            Some(Original::Stream(copy)) => Ok(Some(copy.clone())),
-            _ => self.items.iter().try_for_each(KeptItem::check_unchanged).map(|()| None),
+        if let Some(Original::Stream(copy)) = self.items.first().map(|item| &item.original) {
+            return Ok(Some(copy.clone()));
         }
+        self.items.iter().try_for_each(KeptItem::check_unchanged)?;
+        match input.path() {
+            Some(folder) if self.has_grown(folder, inputs)? => Err(changed(folder.display())),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether `folder` has gained something that would be read.
+    fn has_grown(&self, folder: &Path, inputs: &Inputs) -> Result<bool> {
+        let known: BTreeSet<String> = self.items.iter().map(|kept| kept.item.name()).collect();
+        let found = discover(folder, self.format.as_deref().map(format_named).transpose()?, &mut Vec::new())?;
+        let mut new = found.iter().filter(|item| !known.contains(&item.name()));
+        Ok(new.any(|item| item.lone_file().is_none_or(|file| inputs.would_read(file))))
     }
 
     /// The runs of all its items, for a command that groups nothing.
@@ -98,7 +112,7 @@ impl Original {
 pub(super) struct KeptItem {
     pub item: Item,
     original: Original,
-    stamp: Option<(u64, SystemTime)>,
+    stamp: Stamp,
     runs: Result<Vec<HeldRun>>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -133,12 +147,7 @@ impl KeptItem {
     }
 
     fn check_unchanged(&self) -> Result<()> {
-        if stamp(&self.item) == self.stamp {
-            return Ok(());
-        }
-        let message = "this needs more than was kept of it, and it has changed or gone since it was loaded";
-        // Not `Io`, for which a file in a folder would just be left out.
-        Err(Error::new(ErrorKind::Usage, message).in_file(self.item.name()))
+        if stamp(&self.item) == self.stamp { Ok(()) } else { Err(changed(self.item.name())) }
     }
 }
 
@@ -152,8 +161,27 @@ fn concerns(diagnostic: &Diagnostic, wants: &Wants, has_tasks: bool) -> bool {
     }
 }
 
-fn stamp(item: &Item) -> Option<(u64, SystemTime)> {
-    let Origin::Path(path) = &item.origin else { return None };
-    let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+/// The size and time of each file.
+type Stamp = BTreeSet<(PathBuf, u64, SystemTime)>;
+
+/// A folder's own time does not change when a file in it is rewritten.
+fn stamp(item: &Item) -> Stamp {
+    let mut stamp = Stamp::new();
+    let Origin::Path(top) = &item.origin else { return stamp };
+    let mut paths = vec![top.clone()];
+    while let Some(path) = paths.pop() {
+        let Ok(metadata) = path.metadata() else { continue };
+        if !metadata.is_dir() {
+            stamp.insert((path, metadata.len(), metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH)));
+        } else if path == *top || !path.is_symlink() {
+            paths.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+    }
+    stamp
+}
+
+fn changed(name: impl fmt::Display) -> Error {
+    let message = "this needs more than was kept of it, and it has changed or gone since it was loaded";
+    // Not `Io`, for which a file in a folder would just be left out.
+    Error::new(ErrorKind::Usage, message).in_file(name)
 }

@@ -17,7 +17,7 @@ impl Spooled {
         let mut spooled = Self::nothing(inputs);
         for input in &mut spooled.inputs.inputs {
             let copy = match input.kept.take() {
-                Some(kept) => kept.release(inputs)?,
+                Some(kept) => kept.release(input, inputs)?,
                 None => StreamCopy::of(input, &inputs.progress)?.map(Arc::new),
             };
             if let Some(copy) = copy {
