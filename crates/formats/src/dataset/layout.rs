@@ -3,9 +3,9 @@
 //! A part goes by the name of its source, `parts/job/rank0.json`, since analyses take labels and order
 //! from names. Its file has [`PART_ENDING`] as well, so that nothing takes it for that source.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
 use whyslow_model::{Error, Result};
 
 use super::stored::damaged;
@@ -69,12 +69,23 @@ pub(crate) fn parts_below(path: &Path) -> Option<Vec<(PathBuf, u64)>> {
 /// Whether `folder` is empty or is a dataset with nothing else in it, so that it may be replaced.
 pub fn holds_only_a_dataset(folder: &Path) -> Result<bool> {
     let is_dataset = folder.join(MANIFEST).is_file();
-    for entry in fs::read_dir(folder)? {
-        let name = entry?.file_name();
-        let is_ours = name == MANIFEST || name == PARTS || TABLES.iter().any(|table| name == table.name());
-        if !is_dataset || !is_ours {
+    for entry in WalkDir::new(folder).min_depth(1) {
+        let entry = entry.map_err(std::io::Error::from)?;
+        let within = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        if !is_dataset || !could_be_written(within, entry.file_type().is_dir()) {
             return Ok(false);
         }
     }
     Ok(true)
+}
+
+/// Whether a conversion makes such a file or folder, at `path` from the dataset's root.
+fn could_be_written(path: &Path, is_folder: bool) -> bool {
+    let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+    let is_of = |table: &str| match is_folder {
+        true => path == table,
+        false => number.is_some_and(|number| path == table_file(Path::new(""), table, number)),
+    };
+    let is_part = path.starts_with(PARTS) && (is_folder || path.extension() == Some(PART_ENDING.as_ref()));
+    path == MANIFEST || is_part || TABLES.iter().any(|table| is_of(table.name()))
 }

@@ -21,7 +21,7 @@ const KNOWN: &[(usize, &[u8], &str)] = &[
         b"NVIDIA Tegra Profiler Report",
         "an Nsight Systems report; `nsys export --type sqlite` makes it readable",
     ),
-    (0, b"PAR1", "a Parquet file; if it is from a dataset, name the dataset's folder"),
+    (0, b"PAR1", "a Parquet file; if it is from a dataset, name the folder with its whyslow-dataset.json"),
     (0, b"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"),
     (
         0,

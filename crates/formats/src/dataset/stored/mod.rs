@@ -2,10 +2,13 @@
 //!
 //! The form is spelled out here instead of derived, so that nothing changes it by accident: fields
 //! are stored in the order listed and variants by the numbers given, and names play no part. A field
-//! or variant that is not listed does not compile. To add one, list it, raise [`super::VERSION`], and
-//! give it a default in the datasets of earlier versions, each of which has a fixture among the tests.
+//! or variant that is not listed does not compile, and one whose type changes fails the tests in `form`.
+//! To add one, list it, raise [`super::VERSION`], and give it a default in the datasets of earlier
+//! versions, each of which has a fixture among the tests.
 
 mod details;
+#[cfg(test)]
+pub(super) mod form;
 mod run;
 mod standard;
 
@@ -16,6 +19,9 @@ pub(super) trait Stored: Sized {
     fn put(&self, out: &mut Vec<u8>);
     /// Decodes one value from the front of `bytes`, and moves past it.
     fn take(bytes: &mut &[u8]) -> Result<Self>;
+    /// Its form as text, with the definitions of the names in that added to `form`.
+    #[cfg(test)]
+    fn describe(form: &mut form::Form) -> String;
 }
 
 /// Bytes that are decoded only if they are needed.
@@ -48,6 +54,14 @@ macro_rules! record {
             fn take(bytes: &mut &[u8]) -> Result<Self> {
                 Ok(Self { $($field: Stored::take(bytes)?),* })
             }
+
+            #[cfg(test)]
+            fn describe(form: &mut $crate::dataset::stored::form::Form) -> String {
+                let mut fields = Vec::new();
+                $(let $field = form.field(stringify!($field), &mut fields);)*
+                let _ = || Some(Self { $($field: $field?),* });
+                form.define(stringify!($type), fields.join(", "))
+            }
         }
     )*};
 }
@@ -78,6 +92,18 @@ macro_rules! choice {
                     _ => Err(damaged()),
                 }
             }
+
+            #[cfg(test)]
+            fn describe(form: &mut super::form::Form) -> String {
+                let variants = [$({
+                    let fields = &mut vec![format!("{} {}", $number, stringify!($variant))];
+                    $($(let $item = form.field(stringify!($item), fields);)*)?
+                    $($(let $field = form.field(stringify!($field), fields);)*)?
+                    let _ = || Some(Self::$variant $(($($item?),*))? $({ $($field: $field?),* })?);
+                    fields.join(", ")
+                }),*];
+                form.define(stringify!($type), variants.join(" | "))
+            }
         }
     )*};
 }
@@ -94,6 +120,12 @@ macro_rules! stored_as {
             fn take(bytes: &mut &[u8]) -> Result<Self> {
                 let from: fn($form) -> Self = $from;
                 Stored::take(bytes).map(from)
+            }
+
+            #[cfg(test)]
+            fn describe(form: &mut super::form::Form) -> String {
+                let definition = <$form>::describe(form);
+                form.define(stringify!($type), definition)
             }
         }
     };

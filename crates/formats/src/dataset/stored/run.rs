@@ -126,6 +126,15 @@ impl Stored for Track {
         }
         Ok(Self { location, spans })
     }
+
+    #[cfg(test)]
+    fn describe(form: &mut super::form::Form) -> String {
+        let mut fields = Vec::new();
+        let (location, spans) =
+            (form.field("location", &mut fields), form.field("spans by field", &mut fields));
+        let _ = || Some(Self { location: location?, spans: spans? });
+        form.define("Track", fields.join(", "))
+    }
 }
 
 const SEVERITIES: [Severity; 3] = [Severity::Note, Severity::Warning, Severity::Error];

@@ -9,6 +9,8 @@ use std::time::{Duration, SystemTime};
 use prost::encoding::{decode_varint, encode_varint};
 use whyslow_model::{Map, OrderedMap, OrderedSet, Result, static_name};
 
+#[cfg(test)]
+use super::form::Form;
 use super::{Blob, Stored, damaged, stored_as};
 
 impl Stored for u64 {
@@ -18,6 +20,11 @@ impl Stored for u64 {
 
     fn take(bytes: &mut &[u8]) -> Result<Self> {
         decode_varint(bytes).map_err(|_| damaged())
+    }
+
+    #[cfg(test)]
+    fn describe(_: &mut Form) -> String {
+        "u64".to_owned()
     }
 }
 
@@ -48,6 +55,11 @@ impl Stored for Blob {
         let length = usize::take(bytes)?;
         Ok(Self(bytes.split_off(..length).ok_or_else(damaged)?.to_vec()))
     }
+
+    #[cfg(test)]
+    fn describe(_: &mut Form) -> String {
+        "bytes".to_owned()
+    }
 }
 
 macro_rules! text {
@@ -67,6 +79,11 @@ macro_rules! pointer {
             fn take(bytes: &mut &[u8]) -> Result<Self> {
                 T::take(bytes).map(Self::new)
             }
+
+            #[cfg(test)]
+            fn describe(form: &mut Form) -> String {
+                T::describe(form)
+            }
         }
     )*};
 }
@@ -82,6 +99,11 @@ macro_rules! tuple {
             fn take(bytes: &mut &[u8]) -> Result<Self> {
                 Ok(($($type::take(bytes)?),*))
             }
+
+            #[cfg(test)]
+            fn describe(form: &mut Form) -> String {
+                format!("({})", [$($type::describe(form)),*].join(", "))
+            }
         }
     )*};
 }
@@ -95,6 +117,11 @@ impl<T: Stored> Stored for Option<T> {
     fn take(bytes: &mut &[u8]) -> Result<Self> {
         bool::take(bytes)?.then(|| T::take(bytes)).transpose()
     }
+
+    #[cfg(test)]
+    fn describe(form: &mut Form) -> String {
+        format!("{}?", T::describe(form))
+    }
 }
 
 impl<T: Stored, const N: usize> Stored for [T; N] {
@@ -104,6 +131,11 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
 
     fn take(bytes: &mut &[u8]) -> Result<Self> {
         Vec::take(bytes)?.try_into().map_err(|_| damaged())
+    }
+
+    #[cfg(test)]
+    fn describe(form: &mut Form) -> String {
+        format!("[{}; {N}]", T::describe(form))
     }
 }
 
@@ -116,6 +148,11 @@ macro_rules! list {
 
             fn take(bytes: &mut &[u8]) -> Result<Self> {
                 take_all(bytes)
+            }
+
+            #[cfg(test)]
+            fn describe(form: &mut Form) -> String {
+                format!("[{}]", T::describe(form))
             }
         }
     )*};
@@ -135,6 +172,11 @@ macro_rules! map {
 
             fn take(bytes: &mut &[u8]) -> Result<Self> {
                 take_all::<(K, V), _>(bytes)
+            }
+
+            #[cfg(test)]
+            fn describe(form: &mut Form) -> String {
+                Vec::<(K, V)>::describe(form)
             }
         }
     )*};

@@ -11,9 +11,12 @@ pub(super) struct Definition<R: 'static> {
     pub name: &'static str,
     pub columns: &'static [Column<R>],
     pub rows: Rows<R>,
-    /// What to ask of readers, given whether a column is used.
-    pub wants: fn(&dyn Fn(&str) -> bool) -> Wants,
+    /// What to ask of readers.
+    pub wants: fn(&Uses<'_>) -> Wants,
 }
+
+/// Tells whether the column with a name is used.
+type Uses<'a> = dyn Fn(&str) -> bool + 'a;
 
 pub(super) enum Rows<R> {
     Data(fn(&Source<'_>, &mut Sink<'_, R>) -> Result<()>),

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use whyslow_model::{
-    CallTree, Frame, LocationId, Metric, MetricId, Observed, PathId, Paths, Result, Series, Wants,
+    CallTree, Frame, FrameId, FrameKind, LocationId, Metric, MetricId, Observed, PathId, Paths, Result,
+    Series, Wants,
 };
 
 use super::definition::{Definition, Rows, integer, number, run, sequence, stated, text};
@@ -13,6 +14,8 @@ use super::{Sink, Source};
 
 /// The frames that the column `path` shows, since its size would otherwise be quadratic in depth.
 const SHOWN_DEPTH: usize = 256;
+/// The name of the root, as in `top`.
+const OUTSIDE: &str = "(outside any frame)";
 
 /// A call tree in one metric.
 struct Tree {
@@ -20,6 +23,8 @@ struct Tree {
     paths: Arc<Paths>,
     /// What is added to its paths' ids: those of spans follow those of the run's profile.
     first: usize,
+    /// For each path, the frame that `top` counts it towards: a loop or line has that of its function.
+    holders: Vec<Option<FrameId>>,
 }
 
 /// A path of a tree.
@@ -33,6 +38,10 @@ impl Node {
 
     fn frame(&self, source: &Source<'_>) -> Frame {
         self.0.paths.split(self.1).map(|(_, frame)| source.run.frames[frame]).unwrap_or_default()
+    }
+
+    fn name<'a>(&self, source: &Source<'a>) -> &'a str {
+        self.0.holders[self.1.index()].map_or(OUTSIDE, |frame| source.run.label(frame))
     }
 
     fn shown(&self, source: &Source<'_>) -> String {
@@ -61,7 +70,12 @@ fn each_tree(
             Some(_) => (profiled.clone(), 0),
             None => (Arc::new(values.paths.as_ref().clone()), profiled.count()),
         };
-        take(Arc::new(Tree { metric, paths, first }), &values)?;
+        let mut holders = vec![None];
+        for (_, parent, frame) in paths.iter() {
+            let is_inside = matches!(source.run.frames[frame].kind, FrameKind::Loop | FrameKind::Line);
+            holders.push(holders[parent.index()].filter(|_| is_inside).or(Some(frame)));
+        }
+        take(Arc::new(Tree { metric, paths, first, holders }), &values)?;
     }
     Ok(())
 }
@@ -81,7 +95,11 @@ pub(super) static PATHS: Definition<PathRow> = Definition {
         sequence("id", |source, row| Some(row.node.id(source))),
         run(),
         integer("rank", |source, _| source.entry.info.rank().map(Into::into)),
-        text("name", |source, row| Some(source.run.strings[row.node.frame(source).label].into())),
+        text("name", |source, row| Some(row.node.name(source).into())),
+        text("written_name", |source, row| stated(&source.run.strings[row.node.frame(source).name])),
+        text("kind", |source, row| {
+            (row.node.1 != PathId::ROOT).then(|| kind_name(row.node.frame(source).kind).into())
+        }),
         text("path", |source, row: &PathRow| Some(row.node.shown(source).into())).only_queried(),
         sequence("parent", |source, PathRow { node: Node(tree, path), .. }| {
             let (parent, _) = tree.paths.split(*path).filter(|&(parent, _)| parent != PathId::ROOT)?;
@@ -101,6 +119,16 @@ pub(super) static PATHS: Definition<PathRow> = Definition {
     rows: Rows::Data(paths),
     wants: |_| Wants::default(),
 };
+
+fn kind_name(kind: FrameKind) -> &'static str {
+    match kind {
+        FrameKind::Function => "function",
+        FrameKind::Inlined => "inlined",
+        FrameKind::Loop => "loop",
+        FrameKind::Line => "line",
+        FrameKind::Entry => "entry",
+    }
+}
 
 fn paths(source: &Source<'_>, take: &mut Sink<'_, PathRow>) -> Result<()> {
     let shown = source.run.profile.metrics().next();
@@ -172,7 +200,7 @@ pub(super) static MEASURES: Definition<Measure> = Definition {
             None => source.entry.info.rank().map(Into::into),
         }),
         text("name", |source, row| match &row.of {
-            Measured::Path(node, _) => Some(source.run.strings[node.frame(source).label].into()),
+            Measured::Path(node, _) => Some(node.name(source).into()),
             Measured::Series(at, _) => Some(source.run.series[*at].name.as_str().into()),
         }),
         text("metric", |source, row| Some(row.metric(source).name.as_str().into())),

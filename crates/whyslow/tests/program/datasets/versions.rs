@@ -1,11 +1,12 @@
 //! A dataset of each released version stays readable.
 //!
 //! `version-1/data` was written from `sources/*` beside it, which hold something of each part of the model.
-//! It is never written again: if a test here fails, the format has changed and needs a new version.
+//! It is never written again: if a test here fails, the format has changed and needs a new version. Only
+//! the first can also fail because a reader now makes more of its source, which it must then pass over.
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::Type;
@@ -28,21 +29,30 @@ fn a_dataset_of_version_1_reads_as_its_sources_do() {
     }
 }
 
-fn schemas(dataset: &Path) -> BTreeMap<String, Type> {
-    let files = dataset.read_dir().unwrap().map(|entry| entry.unwrap().path().join("00000.parquet"));
-    let schema = |file| {
-        let reader = SerializedFileReader::new(file).unwrap();
+/// The schema and the rows of each Parquet file, without the names of sources.
+fn tables(dataset: &Path) -> BTreeMap<PathBuf, (Type, Vec<String>)> {
+    let folders = dataset.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let files = folders.flat_map(|folder| folder.read_dir()).flatten().map(|entry| entry.unwrap().path());
+    let table = |file: PathBuf| {
+        let reader = SerializedFileReader::new(File::open(&file).unwrap()).unwrap();
         let schema = reader.metadata().file_metadata().schema().clone();
-        (schema.name().to_owned(), schema)
+        let rows = reader.into_iter().map(|row| row.unwrap().to_string().replace("data/parts/", ""));
+        (file.strip_prefix(dataset).unwrap().to_owned(), (schema, rows.collect()))
     };
-    files.flat_map(File::open).map(schema).collect()
+    files.filter(|file| file.is_file()).map(table).collect()
 }
 
+/// The old dataset is the input, so that no reader plays a part.
 #[test]
-fn what_is_written_as_version_1_has_its_tables_and_columns() {
+fn what_is_written_as_version_1_has_its_manifest_columns_and_values() {
     let (old, new) = (version_1(), Folder::new());
-    old.text(&format!("convert sources --to parquet -o '{}'", new.path("data").display()));
-    assert_eq!(new.read_json("data/whyslow-dataset.json")["version"], 1);
-    assert_eq!(schemas(&old.path("data")).len(), 9);
-    assert_eq!(schemas(&new.path("data")), schemas(&old.path("data")));
+    old.text(&format!("convert data --to parquet -o '{}'", new.path("data").display()));
+    let manifest = |folder: &Folder| folder.read_json("data/whyslow-dataset.json").to_string();
+    assert_eq!(manifest(&new).replace("data/parts/", ""), manifest(&old));
+
+    let (old, new) = (tables(&old.path("data")), tables(&new.path("data")));
+    assert!(old.len() > 9 && new.keys().eq(old.keys()));
+    for (file, table) in old {
+        assert_eq!(new[&file], table, "{}", file.display());
+    }
 }

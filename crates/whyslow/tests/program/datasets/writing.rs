@@ -69,6 +69,8 @@ fn a_damaged_manifest_or_a_lost_part_is_named() {
     let report = folder.json("top data");
     assert_eq!(codes(&report), ["unreadable"]);
     assert!(report["diagnostics"][0]["file"].as_str().unwrap().ends_with("rank7.json.part"));
+    fs::remove_file(folder.path(name)).unwrap();
+    assert!(folder.error("top data").contains("whyslow-dataset.json"));
 }
 
 #[test]
@@ -78,12 +80,14 @@ fn only_an_earlier_dataset_is_replaced() {
     folder.text(&format!("convert '{bench}' --to parquet -o data"));
     assert!(!folder.path("data/spans/00001.parquet").exists());
 
-    folder.write("data/notes.txt", "mine");
-    assert!(
-        folder
-            .error(&format!("convert '{bench}' --to parquet -o data"))
-            .contains("not just an earlier dataset")
-    );
+    for mine in
+        ["data/notes.txt", "data/parts/notes.txt", "data/spans/slow.parquet", "data/spans/old/00000.parquet"]
+    {
+        folder.write(mine, "mine");
+        let message = folder.error(&format!("convert '{bench}' --to parquet -o data"));
+        assert!(message.contains("not just an earlier dataset"), "{mine}: {message}");
+        fs::remove_file(folder.path(mine)).unwrap();
+    }
     assert!(folder.error(&format!("convert '{bench}' --to parquet")).contains("-o"));
     assert!(folder.error("convert absent.json --to parquet -o other").contains("absent.json"));
     assert_eq!(names(&folder), ["data"]);
