@@ -47,8 +47,15 @@ pub fn of_query(error: &DataFusionError, query: &str) -> Error {
             let names = valid_fields.iter().map(|column| column.name.as_str());
             match field.relation.as_ref().filter(|_| names.clone().any(|name| name == field.name)) {
                 Some(table) => format!("'{table}' names no table here that has a column '{}'", field.name),
+                None if field.relation.is_none() && query.contains(&format!("\"{}\"", field.name)) => {
+                    format!("{}. Text goes in single quotes", unknown("column", &field.name, names))
+                }
                 None => unknown("column", &field.name, names),
             }
+        }
+        other if let Some(mismatch) = wrong_operand(&other.message()) => mismatch,
+        other if other.message().contains("Operator ->") => {
+            "there is no -> or ->>; arg(arguments, 'name') gives a member of a JSON object".to_owned()
         }
         DataFusionError::Plan(text) if let Some(name) = missing_table(text) => {
             place = place.or_else(|| find_word(query, name));
@@ -74,7 +81,7 @@ fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
     let known: whyslow_model::OrderedSet<&str> = known.collect();
     let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), other);
     let Some(nearest) = known.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right))) else {
-        return format!("no {kind} '{name}'; text goes in single quotes");
+        return format!("no {kind} '{name}'");
     };
     let all: Vec<_> = known.iter().copied().collect();
     format!("no {kind} '{name}'; did you mean '{nearest}'? There are {}", all.join(", "))
@@ -83,6 +90,13 @@ fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
 fn missing_table(message: &str) -> Option<&str> {
     let name = message.strip_prefix("table '")?.strip_suffix("' not found")?;
     Some(name.strip_prefix("datafusion.public.").unwrap_or(name))
+}
+
+/// Shortens the list of every signature that a function's operand failed to match.
+fn wrong_operand(message: &str) -> Option<String> {
+    let function = message.split_once("' failed to match any signature")?.0.rsplit_once('\'')?.1;
+    let kind = message.split_once("but received ")?.1.split([' ', ',', '.']).next()?;
+    Some(format!("{function} cannot take a value of type {kind}; cast it, as in x::DOUBLE"))
 }
 
 /// Splits `... at Line: 1, Column: 8`.

@@ -8,12 +8,13 @@ use whyslow_model::{Map, Run, StrId};
 const DEFAULT_KEPT_BYTES: u64 = 2 << 30;
 /// The code, stacks and buffers of both programs.
 const PROGRAM_BYTES: u64 = 64 << 20;
-/// What DataFusion needs per partition to sort on disk.
-const PARTITION_BYTES: u64 = 32 << 20;
+/// What DataFusion needs to sort on disk.
+const SORT_BYTES: u64 = 32 << 20;
 /// How much more than its run a file takes while it is read and nested.
 const READING_FACTOR: u64 = 3;
 
-/// A memory limit, of which half is for the query's operators, and the rest for files.
+/// A memory limit. Half is for files, a third for the query's operators, and the rest for what the allocator
+/// keeps after they have spilled.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget(pub Option<u64>);
 
@@ -24,12 +25,7 @@ impl Budget {
 
     /// The bytes for sorts, joins and groups.
     pub fn for_operators(self) -> Option<u64> {
-        Some((self.free()? / 2).max(PARTITION_BYTES))
-    }
-
-    /// How many partitions of a sort or join can work at once.
-    pub fn partitions(self, threads: usize) -> usize {
-        self.for_operators().map_or(threads, |bytes| threads.min((bytes / PARTITION_BYTES) as usize))
+        Some((self.free()? / 3).max(SORT_BYTES))
     }
 
     /// How many files can be read at once, if the largest run takes `largest` bytes. It may be none.

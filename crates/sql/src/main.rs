@@ -9,7 +9,9 @@ mod kept;
 mod query;
 mod rows;
 mod scan;
+mod serial;
 mod serve;
+mod subtotals;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use datafusion::common::tree_node::TreeNodeRecursion;
-use datafusion::datasource::source_as_provider;
 use datafusion::error::Result as EngineResult;
 use datafusion::execution::SessionState;
 use datafusion::execution::memory_pool::FairSpillPool;
@@ -17,14 +16,17 @@ use whyslow::{Diagnostic, Error, Result, Unit};
 use whyslow_formats::dataset::tables::TABLES;
 use whyslow_model::Wants;
 
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, obstacle};
 use crate::kept::{Budget, Kept};
 use crate::scan::{Files, Provider, Site, Subject};
-use crate::{errors, functions, rows};
+use crate::{errors, functions, rows, serial, subtotals};
 
 /// A cluster splits each join, group and sort into shares by the size of the job, not of this machine.
 const FILES_PER_SHARE: usize = 8;
 const MOST_SHARES: usize = 256;
+/// Under a memory limit, a merge holds a batch of each spill. These leave room for the other side of a join.
+const LIMITED_BATCH_ROWS: usize = 512;
+const MERGED_SPILLS: usize = 8;
 
 /// What lasts from one query to the next, on the same inputs.
 #[derive(Default)]
@@ -54,6 +56,10 @@ impl Session {
         let read_only =
             SQLOptions::new().with_allow_ddl(false).with_allow_dml(false).with_allow_statements(false);
         read_only.verify_plan(&plan).map_err(|_| not_read_only())?;
+        if plan.schema().fields().is_empty() {
+            return Err(Error::usage("the query selects no columns; SELECT * gives all"));
+        }
+        let plan = subtotals::protect(plan).map_err(explain)?;
         let wants = wants(&state.optimize(&plan).map_err(explain)?).map_err(explain)?;
 
         let cluster = query.cluster.as_deref().map(|url| runtime.block_on(Cluster::at(url))).transpose()?;
@@ -75,12 +81,17 @@ impl Session {
                 }
             };
         let Surveyed { wants, survey, kept } = self.surveyed.insert(surveyed);
+        let mut findings = survey.findings.clone();
+        let cluster = cluster.filter(|_| has_tables && !is_explanation(&plan));
+        let obstacle = cluster.as_ref().map_or(Ok(None), |_| obstacle(&state, &plan)).map_err(explain)?;
+        findings.diagnostics.extend(obstacle.map(ran_locally));
+        let cluster = cluster.filter(|_| obstacle.is_none());
         let partitions =
             if cluster.is_some() { usize::MAX } else { threads.min(budget.readers(kept.largest())) };
         files.get_or_init(|| Files::new(survey, wants.clone(), partitions, Site::Local(kept.clone())));
 
         let rows = runtime.block_on(async {
-            match cluster.filter(|_| has_tables && !is_explanation(&plan)) {
+            match cluster {
                 Some(cluster) => {
                     let shares = survey.listed.len().div_ceil(FILES_PER_SHARE).clamp(2, MOST_SHARES);
                     state.config_mut().options_mut().execution.target_partitions = shares;
@@ -89,7 +100,6 @@ impl Session {
                 None => rows::collect(DataFrame::new(state, plan), query.top).await.map_err(explain),
             }
         })?;
-        let mut findings = survey.findings.clone();
         findings.diagnostics.extend(budget.shortfall(kept.largest()).map(over_limit));
         Ok(Response::Rows(rows, findings))
     }
@@ -98,16 +108,20 @@ impl Session {
 fn state(files: &Arc<OnceLock<Files>>, threads: usize, budget: Budget) -> EngineResult<SessionState> {
     let mut config = SessionConfig::new()
         .with_information_schema(true)
-        .with_target_partitions(budget.partitions(threads))
+        .with_target_partitions(threads)
         .set_bool("datafusion.sql_parser.collect_spans", true)
         .set_bool("datafusion.sql_parser.map_string_types_to_utf8view", false)
         // So that `ORDER BY value DESC LIMIT 5` gives the largest values, not the missing ones.
         .set_str("datafusion.sql_parser.default_null_ordering", "nulls_last");
     let mut environment = RuntimeEnvBuilder::new();
     if let Some(bytes) = budget.for_operators() {
-        // A merge join can work on disk, and a hash join cannot.
-        config = config.set_bool("datafusion.optimizer.prefer_hash_join", false);
-        environment = environment.with_memory_pool(Arc::new(FairSpillPool::new(bytes as usize)));
+        config = config
+            .with_batch_size(LIMITED_BATCH_ROWS)
+            // A merge join can work on disk, and a hash join cannot.
+            .set_bool("datafusion.optimizer.prefer_hash_join", false);
+        environment = environment
+            .with_memory_pool(Arc::new(FairSpillPool::new(bytes as usize)))
+            .with_max_spill_merge_fan_in(MERGED_SPILLS);
     }
     let context = SessionContext::new_with_config_rt(config, environment.build_arc()?);
     context.register_udf(functions::arg());
@@ -115,7 +129,7 @@ fn state(files: &Arc<OnceLock<Files>>, threads: usize, budget: Budget) -> Engine
         let provider = Provider::new(Subject::Table(table.name().to_owned()), files.clone())?;
         context.register_table(table.name(), Arc::new(provider))?;
     }
-    Ok(context.state())
+    Ok(if budget.0.is_some() { serial::in_one_partition(context.state()) } else { context.state() })
 }
 
 /// The one statement in `text`, if it is of a kind that only reads. Its plan is checked as well.
@@ -164,14 +178,17 @@ fn wants(plan: &LogicalPlan) -> EngineResult<Option<Wants>> {
     let mut all: Option<Wants> = None;
     plan.apply_with_subqueries(|node| {
         if let LogicalPlan::TableScan(scan) = node
-            && let Ok(provider) = source_as_provider(&scan.source)
-            && let Some(provider) = provider.downcast_ref::<Provider>()
+            && let Some(provider) = Provider::of(scan)
         {
             all = Some(all.take().unwrap_or_default().union(provider.wants(scan.projection.as_ref())?));
         }
         Ok(TreeNodeRecursion::Continue)
     })?;
     Ok(all)
+}
+
+fn ran_locally(obstacle: &str) -> Diagnostic {
+    Diagnostic::note("ran_locally", format!("the query ran on this machine: a cluster cannot run {obstacle}"))
 }
 
 fn over_limit(needed: u64) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! Arrow's results as plain values.
 
-use datafusion::arrow::array::{Array, AsArray};
+use datafusion::arrow::array::{Array, AsArray, StructArray};
 use datafusion::arrow::compute::cast;
 use datafusion::arrow::datatypes::{DataType, Float64Type, Int64Type};
 use datafusion::arrow::error::ArrowError;
@@ -41,7 +41,7 @@ fn values(array: &dyn Array) -> Result<Vec<Value>, ArrowError> {
         || Ok(each(cast(array, &DataType::Float64)?.as_primitive::<Float64Type>().iter(), Value::Number));
     match array.data_type() {
         DataType::Boolean => Ok(each(array.as_boolean().iter(), Value::Bool)),
-        kind if kind.is_integer() => {
+        kind if kind.is_integer() || matches!(kind, DataType::Decimal128(_, 0)) => {
             let integers = cast(array, &DataType::Int64)?;
             let all_fit = integers.null_count() == array.null_count();
             if all_fit {
@@ -67,6 +67,14 @@ fn values(array: &dyn Array) -> Result<Vec<Value>, ArrowError> {
                 rows.into_iter().enumerate().map(|(row, entries)| array.is_valid(row).then_some(entries)),
                 Value::Map,
             ))
+        }
+        DataType::Map(..) => {
+            let entries = |map: StructArray| {
+                let keys = cast(map.column(0), &DataType::LargeUtf8)?;
+                let keys = keys.as_string::<i64>().iter().map(|key| key.unwrap_or_default().to_owned());
+                Ok(Value::Map(keys.zip(values(map.column(1))?).collect()))
+            };
+            array.as_map().iter().map(|map| map.map_or(Ok(Value::Null), entries)).collect()
         }
         DataType::Dictionary(_, kind) => values(&cast(array, kind)?),
         _ => {

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use ballista_core::config::BALLISTA_SCHEDULER_MAX_PARTITIONS_PER_TASK;
+use ballista_core::config::{BALLISTA_ADAPTIVE_PLANNER_ENABLED, BALLISTA_SCHEDULER_MAX_PARTITIONS_PER_TASK};
 use ballista_core::extension::{SessionConfigExt, SessionStateExt};
 use datafusion::arrow::array::{AsArray, RecordBatch};
 use datafusion::arrow::datatypes::Int64Type;
@@ -78,7 +78,9 @@ impl Cluster {
             .with_ballista_logical_extension_codec(Arc::new(Codec::new(Site::Elsewhere)))
             .with_ballista_grpc_client_max_message_size(MESSAGE_BYTES as usize)
             // A task per file, so that a slow or lost one holds up no other.
-            .set_usize(BALLISTA_SCHEDULER_MAX_PARTITIONS_PER_TASK, 1);
+            .set_usize(BALLISTA_SCHEDULER_MAX_PARTITIONS_PER_TASK, 1)
+            // Adaptive planning never finishes an outer join with an empty side.
+            .set_bool(BALLISTA_ADAPTIVE_PLANNER_ENABLED, false);
         *state.config_mut() = config;
         let state = state.upgrade_for_ballista(self.0.to_string()).map_err(|error| self.failure(&error))?;
         tokio::select! {
@@ -124,7 +126,10 @@ impl Cluster {
     }
 
     fn failure(&self, error: &DataFusionError) -> Error {
-        errors::carried(error).unwrap_or_else(|| self.error(&format!("gave no answer: {}", error.message())))
+        let message = error.message();
+        // A task's own error comes behind the ids of its job and stage.
+        let cause = message.rsplit("execution error: ").next().unwrap_or_default().trim_end();
+        errors::carried(error).unwrap_or_else(|| self.error(&format!("gave no answer: {cause}")))
     }
 
     fn error(&self, what: &str) -> Error {

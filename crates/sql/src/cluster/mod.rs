@@ -2,12 +2,14 @@
 
 mod client;
 mod codec;
+mod fitness;
 mod servers;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use client::Cluster;
+pub use fitness::obstacle;
 pub use servers::{Executor, Scheduler};
 use whyslow::{Error, Result};
 

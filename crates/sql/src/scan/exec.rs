@@ -88,6 +88,7 @@ impl ExecutionPlan for ReadExec {
     }
 
     fn execute(&self, partition: usize, context: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
+        let batch_rows = context.session_config().batch_size();
         let mut input = self.input.execute(partition, context)?;
         let (work, site, schema) = (self.work.clone(), self.site.clone(), self.schema());
         let mut stream = RecordBatchReceiverStream::builder(self.schema(), WAITING_BATCHES);
@@ -100,7 +101,8 @@ impl ExecutionPlan for ReadExec {
             };
             while let Some(pieces) = Handle::current().block_on(input.try_next())? {
                 for piece in pieces.column(0).as_binary::<i64>().iter().flatten() {
-                    let done = decode(piece).and_then(|piece| work.run(&piece, &site, &schema, &mut take));
+                    let done = decode(piece)
+                        .and_then(|piece| work.run(&piece, &site, (&schema, batch_rows), &mut take));
                     if sender.is_closed() {
                         return Ok(());
                     }

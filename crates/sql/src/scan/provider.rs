@@ -7,8 +7,9 @@ use datafusion::arrow::array::{ArrayRef, LargeBinaryArray, RecordBatch};
 use datafusion::arrow::datatypes::{DataType, Field, Schema, SchemaRef};
 use datafusion::catalog::{Session, TableProvider};
 use datafusion::common::{Result, internal_datafusion_err};
-use datafusion::datasource::TableType;
 use datafusion::datasource::memory::MemorySourceConfig;
+use datafusion::datasource::{DefaultTableSource, TableType};
+use datafusion::logical_expr::TableScan;
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::prelude::Expr;
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,11 @@ pub struct Provider {
 impl Provider {
     pub fn new(subject: Subject, files: Arc<OnceLock<Files>>) -> Result<Self> {
         Ok(Self { schema: Arc::new(subject.schema().map_err(carry)?), subject, files })
+    }
+
+    /// The provider behind `scan`, if that reads one of our tables.
+    pub fn of(scan: &TableScan) -> Option<&Self> {
+        scan.source.downcast_ref::<DefaultTableSource>()?.table_provider.downcast_ref()
     }
 
     pub fn files(&self) -> Result<&Files> {

@@ -18,9 +18,6 @@ use whyslow_model::{Run, Wants};
 
 use super::Site;
 
-/// DataFusion's own batch size.
-const BATCH_ROWS: usize = 8192;
-
 /// What the rows of a scan are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Subject {
@@ -71,12 +68,12 @@ impl Subject {
 }
 
 impl Work {
-    /// Makes the rows of `piece`, in batches of `schema`.
+    /// Makes the rows of `piece`, in batches of that schema and size.
     pub fn run(
         &self,
         piece: &Piece,
         site: &Site,
-        schema: &SchemaRef,
+        (schema, batch_rows): (&SchemaRef, usize),
         take: &mut Sink<'_, RecordBatch>,
     ) -> Result<()> {
         let mut emit = |rows: usize, columns: Result<Vec<ArrayRef>, ArrowError>| {
@@ -101,7 +98,7 @@ impl Work {
             table.scan(
                 &Source { entry, run: &run },
                 &columns,
-                BATCH_ROWS,
+                batch_rows,
                 &mut |Batch { rows, columns }| emit(rows, columns.into_iter().map(array).collect()),
             )?;
         }

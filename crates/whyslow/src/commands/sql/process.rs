@@ -5,7 +5,10 @@ use std::io::{self, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use tempfile::TempDir;
+
 use super::engine::{Request, Response, VERSION, receive, send};
+use crate::scratch::Scratch;
 use crate::{Error, ErrorKind, Progress, Result};
 
 const PROGRAM: &str = "whyslow-sql";
@@ -17,6 +20,8 @@ const INSTALL: &str =
 pub(crate) struct Engine {
     child: Child,
     responses: BufReader<ChildStdout>,
+    /// Its temporary folder, where sorts spill. Ctrl-C ends it before it can clear up.
+    _spills: Option<Scratch>,
 }
 
 impl Engine {
@@ -40,20 +45,28 @@ impl Engine {
             return Err(Error::usage(message).in_file(program.display()));
         }
         let mut command = Command::new(&program);
+        // Most queries need none, so one that cannot be made is no reason to refuse.
+        let spills = TempDir::new().ok().map(|folder| Scratch::adopt(folder.keep()));
+        command.envs(spills.iter().map(|folder| ("TMPDIR", folder.path())));
         let mut child =
             command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(unusable)?;
         let responses = BufReader::new(child.stdout.take().expect("it is piped"));
-        Ok(Self { child, responses })
+        Ok(Self { child, responses, _spills: spills })
     }
 
     /// Sends `request` and waits for its answer, passing on what is said of progress meanwhile.
     pub fn request(&mut self, request: &Request, progress: &Progress) -> Result<Response> {
-        send(self.child.stdin.as_mut().ok_or_else(Self::confused)?, request)?;
+        if self.child.try_wait()?.is_some() {
+            // An earlier query was cancelled, or ended it.
+            *self = Self::start()?;
+        }
+        let pipe = self.child.stdin.as_mut().ok_or_else(Self::confused)?;
+        send(pipe, request).inspect_err(|_| self.stop())?;
         loop {
             match receive(&mut self.responses)? {
                 Some(Response::Progress { read, total }) => {
                     progress.set(read, total);
-                    progress.check().inspect_err(|_| _ = self.child.kill())?;
+                    progress.check().inspect_err(|_| self.stop())?;
                 }
                 Some(Response::Failed(error)) => return Err(error),
                 Some(answer) => return Ok(answer),
@@ -66,6 +79,10 @@ impl Engine {
                 }
             }
         }
+    }
+
+    fn stop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 
     pub fn confused() -> Error {

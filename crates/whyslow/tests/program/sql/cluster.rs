@@ -1,11 +1,12 @@
 //! A real scheduler and two executor processes, on loopback.
 
-use std::io::{BufRead, BufReader, Lines};
-use std::net::TcpListener;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use super::{JOB, asking, command, engine, error, generated, json, run, worked_queries};
-use crate::support::{Folder, Outcome, root, rows};
+use crate::support::{Folder, Outcome, codes, root, rows};
 
 const BY_RANK: &str =
     "SELECT run, rank, name, count(*) AS n, sum(self) AS self FROM spans GROUP BY 1, 2, 3 ORDER BY 1, 2, 3";
@@ -22,7 +23,7 @@ impl Server {
         let mut command = Command::new(engine());
         command
             .args(arguments)
-            .args(["--stop-after", "240"])
+            .args(["--stop-after", "900"])
             .current_dir(folder.path(""))
             .env("TMPDIR", folder.path(""));
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -54,16 +55,37 @@ struct Cluster {
 }
 
 impl Cluster {
+    /// One that takes no executor for lost, however slow the machine.
     fn start(executors: usize) -> Self {
+        Self::with_timeout(executors, "900")
+    }
+
+    fn with_timeout(executors: usize, timeout: &str) -> Self {
         let home = Folder::new();
-        let scheduler = Server::start(&home, &["scheduler", "--port", "0", "--executor-timeout", "8"]);
+        let scheduler = Server::start(&home, &["scheduler", "--port", "0", "--executor-timeout", timeout]);
         let executor =
             |_| Server::start(&home, &["executor", "--scheduler", &scheduler.address, "--threads", "1"]);
-        Self { executors: (0..executors).map(executor).collect(), scheduler, _home: home }
+        let executors: Vec<_> = (0..executors).map(executor).collect();
+        await_registration(&scheduler.address, executors.len());
+        Self { executors, scheduler, _home: home }
     }
 
     fn with(&self, arguments: &str) -> String {
         format!("{arguments} --cluster {}", self.scheduler.address)
+    }
+}
+
+/// Executors register some time after they print their address, and one that is late gets no work.
+fn await_registration(scheduler: &str, executors: usize) {
+    let readiness = || {
+        let mut stream = TcpStream::connect(scheduler.trim_start_matches("http://")).unwrap();
+        stream.write_all(b"GET /readyz HTTP/1.0\r\n\r\n").unwrap();
+        std::io::read_to_string(stream).unwrap()
+    };
+    let started = Instant::now();
+    while ![" ", "/1 "].iter().any(|after| readiness().contains(&format!("ready: {executors}{after}"))) {
+        assert!(started.elapsed() < Duration::from_secs(120), "{}", readiness());
+        std::thread::sleep(Duration::from_millis(50));
     }
 }
 
@@ -96,18 +118,46 @@ fn the_manuals_queries_give_the_same_on_a_cluster() {
     for (query, input, expected) in worked_queries() {
         let outcome =
             run(&Folder::at(root()), &cluster.with(&asking(&query, &format!("{input} --format csv"))));
-        assert_eq!(outcome.stdout, expected, "{query}: {}", outcome.stderr);
+        assert_eq!((&*outcome.stdout, &*outcome.stderr), (&*expected, ""), "{query}");
     }
+}
+
+/// Each of these once failed, never ended, or gave wrong rows on Ballista.
+#[test]
+#[ignore = "needs whyslow-sql"]
+fn every_shape_of_query_gives_the_local_result_and_one_that_ran_here_says_so() {
+    let (folder, cluster) = (Folder::at(root()), Cluster::start(2));
+    let here = [
+        "SELECT count(*), count(b.id) FROM spans a LEFT JOIN spans b ON b.start > a.start + 3000000",
+        "SELECT count(*) FROM spans a WHERE NOT EXISTS (SELECT 1 FROM spans b WHERE b.start > a.start + 3000000)",
+        "SELECT rank FROM files UNION ALL SELECT rank FROM counters ORDER BY 1",
+        "SELECT count(*) FROM (SELECT rank FROM files UNION ALL SELECT 5)",
+        "SELECT count(*) FROM spans, generate_series(1, 3)",
+        "SELECT unnest(string_to_array(path, ';')) AS frame FROM paths ORDER BY 1 LIMIT 2",
+        "WITH RECURSIVE up AS (SELECT parent FROM spans UNION ALL SELECT s.parent FROM spans s JOIN up ON s.id = up.parent) SELECT count(*) FROM up",
+    ];
+    let there = [
+        "SELECT count(*) FROM runs LEFT JOIN async_spans USING (run)",
+        "SELECT role, count(*) FROM spans WHERE role = 'step' GROUP BY ROLLUP (role) ORDER BY 1",
+    ];
+    for query in here.iter().chain(&there) {
+        let arguments = asking(query, JOB);
+        let (local, remote) = (json(&folder, &arguments), json(&folder, &cluster.with(&arguments)));
+        assert_eq!(remote["tables"], local["tables"], "{query}");
+        assert_eq!(codes(&remote) == ["ran_locally"], here.contains(query), "{query}");
+    }
+    let message = error(&folder, &cluster.with(&asking("SELECT 1 / (depth - depth) FROM spans", JOB)));
+    assert!(message.contains("DivideByZero") && !message.contains("stage"), "{message}");
 }
 
 #[test]
 #[ignore = "needs whyslow-sql and the trace generator"]
 fn with_an_executor_killed_midway_the_answer_is_right_or_an_error() {
-    let (folder, mut cluster) = (sixteen_ranks(), Cluster::start(2));
+    let (folder, mut cluster) = (sixteen_ranks(), Cluster::with_timeout(2, "8"));
     let arguments = asking(BY_RANK, "job --format csv");
     let mut asker = command(&folder, &cluster.with(&arguments));
     let asker = asker.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    assert!(cluster.executors[0].log.nth(2).unwrap().unwrap().starts_with("reading "));
+    assert!(cluster.executors[0].log.next().unwrap().unwrap().starts_with("reading "));
     cluster.executors[0].kill();
 
     let outcome = Outcome::from(asker.wait_with_output().unwrap());

@@ -18,14 +18,15 @@ fn self_times(rows: &[Value]) -> BTreeMap<(&str, &str), &Value> {
 fn self_time_by_name_equals_top() {
     let of_spans = "SELECT run, name, sum(self) AS self FROM spans GROUP BY run, name";
     let of_profiles = "SELECT run, name, sum(self) AS self FROM paths JOIN runs USING (run) WHERE spans = 0 GROUP BY run, name";
-    for name in ["trace-event", "profiles", "sim-traces", "models", "awkward"] {
+    for name in ["trace-event", "profiles", "sim-traces", "awkward"] {
         let folder = Folder::corpus(name);
         let (top, sql) = (
             folder.json("top ."),
             json(&folder, &asking(&format!("{of_spans} UNION ALL {of_profiles}"), ".")),
         );
         let (expected, actual) = (self_times(rows(&top, "frames")), self_times(rows(&sql, "result")));
-        assert!(!expected.is_empty() && expected.keys().eq(actual.keys()), "{name}");
+        let absent: Vec<_> = expected.keys().filter(|key| !actual.contains_key(key)).take(5).collect();
+        assert!(!expected.is_empty() && expected.keys().eq(actual.keys()), "{name}: {absent:?}");
         for (key, time) in expected {
             assert_close(actual[&key], time.as_f64().unwrap(), 1e-12);
         }

@@ -1,8 +1,9 @@
 //! `--memory-limit`.
 
 use std::process::Command;
+use std::time::Duration;
 
-use super::{JOB, asking, engine, run, worked_queries};
+use super::{JOB, asking, command, engine, run, worked_queries};
 use crate::support::{Folder, Outcome, root};
 
 #[test]
@@ -14,6 +15,48 @@ fn a_limit_changes_no_answer_and_one_too_small_is_owned_up_to() {
         assert_eq!(outcome.stdout, expected, "{query}: {}", outcome.stderr);
         assert!(outcome.stderr.contains("--memory-limit was not kept"));
     }
+}
+
+#[test]
+#[ignore = "needs whyslow-sql"]
+fn under_a_limit_a_join_can_spill_and_no_partitions_compete() {
+    let query =
+        "EXPLAIN SELECT a.name, count(*) FROM spans a JOIN spans b ON a.id = b.parent GROUP BY 1 ORDER BY 2";
+    for threads in [1, 4] {
+        let options = format!("{JOB} --format csv --memory-limit 1G --threads {threads}");
+        let plan = run(&Folder::at(root()), &asking(query, &options)).stdout;
+        assert!(plan.contains("SortMergeJoin") && !plan.contains("SortPreservingMerge"), "{plan}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs whyslow-sql"]
+fn an_interrupted_sort_leaves_nothing_on_disk() {
+    use std::os::unix::process::CommandExt;
+
+    fn holds_a_file(folder: &std::path::Path) -> bool {
+        let mut paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.any(|path| path.is_file() || holds_a_file(&path))
+    }
+    let (temporary, query) =
+        (Folder::new(), "SELECT repeat('x', 1000) || value FROM range(100000000) ORDER BY 1");
+    let mut sort = command(&Folder::at(root()), &asking(query, &format!("{JOB} --memory-limit 100M")));
+    let mut sort = sort.env("TMPDIR", temporary.path("")).process_group(0).spawn().unwrap();
+    while !holds_a_file(&temporary.path("")) {
+        assert!(sort.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    // As Ctrl-C does, to both programs.
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -s INT -- -{}", sort.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    sort.wait().unwrap();
+    assert_eq!(temporary.path("").read_dir().unwrap().count(), 0);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::fs::File;
 
 use serde_json::json;
 
-use super::{asking, command, error, json, manual, run, worked_queries};
-use crate::support::{Folder, Outcome, codes, root, rows};
+use super::{JOB, asking, command, error, json, manual, run, worked_queries};
+use crate::support::{Folder, Outcome, codes, columns, root, rows};
 
 const NESTED: &str = r#"[
 {"ph":"X","name":"outer","ts":0,"dur":10,"pid":1,"tid":1,"args":{"data": {"url": "a b"}, "n": 3}},
@@ -65,6 +65,72 @@ fn spans_have_their_nesting_and_arguments() {
 
 #[test]
 #[ignore = "needs whyslow-sql"]
+fn other_types_come_as_the_nearest_json() {
+    let query = "SELECT 9007199254740993::DECIMAL(38, 0) AS whole, 1.5::DECIMAL(4, 2) AS part, 1.0 / 0 AS infinite, \
+                 DATE '2020-01-02' AS day, map {'a': 1} AS map, {b: [2]} AS object";
+    assert_eq!(
+        json(&nested(), &asking(query, "t.json"))["tables"]["result"],
+        json!([{
+            "whole": 9_007_199_254_740_993_i64, "part": 1.5, "infinite": null, "day": "2020-01-02",
+            "map": {"a": 1}, "object": {"b": [2]},
+        }])
+    );
+}
+
+#[test]
+#[ignore = "needs whyslow-sql"]
+fn subtotals_are_whole_and_sorted_after_a_filter_on_a_grouped_column() {
+    let query = "SELECT rank, role, count(*) AS n FROM spans WHERE role = 'step' GROUP BY ROLLUP (rank, role) ORDER BY 1, 2";
+    for options in ["", "--memory-limit 100M"] {
+        let outcome = run(&Folder::at(root()), &asking(query, &format!("{JOB} --format csv {options}")));
+        assert_eq!(outcome.stdout, "rank,role,n\n0,step,2\n0,,2\n1,step,2\n1,,2\n,,4\n", "{options}");
+    }
+}
+
+#[test]
+#[ignore = "needs whyslow-sql"]
+fn loops_and_lines_have_the_name_of_their_function() {
+    let profile =
+        Folder::at(root().join("crates/whyslow/tests/program/datasets/version-1/sources/hpctoolkit-xml"));
+    let query = "SELECT name, sum(self) AS self FROM paths GROUP BY name ORDER BY self DESC";
+    let by_name = |report, table| columns(&report, table, &["name", "self"]);
+    assert_eq!(
+        by_name(json(&profile, &asking(query, ".")), "result"),
+        by_name(profile.json("top ."), "frames")
+    );
+    let query = "SELECT DISTINCT kind FROM paths WHERE name <> written_name ORDER BY kind";
+    assert_eq!(
+        json(&profile, &asking(query, "."))["tables"]["result"],
+        json!([{"kind": "line"}, {"kind": "loop"}])
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs whyslow-sql"]
+fn a_prompt_goes_on_after_the_engine_is_killed() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let folder = nested();
+    let mut prompt = command(&folder, "sql t.json --format csv");
+    let mut prompt = prompt.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut typed, mut shown) =
+        (prompt.stdin.take().unwrap(), BufReader::new(prompt.stdout.take().unwrap()).lines());
+    writeln!(typed, "SELECT 1 AS first;").unwrap();
+    assert_eq!(shown.next().unwrap().unwrap(), "first");
+
+    let kill = format!("kill -s KILL $(cat /proc/{}/task/*/children)", prompt.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    // The first may still meet the dying engine.
+    writeln!(typed, "SELECT 1; SELECT max(name) FROM spans;").unwrap();
+    drop(typed);
+    assert_eq!(shown.map(Result::unwrap).last().unwrap(), "outer");
+    prompt.wait().unwrap();
+}
+
+#[test]
+#[ignore = "needs whyslow-sql"]
 fn only_the_needed_columns_are_built() {
     let report = json(&nested(), &asking("EXPLAIN SELECT name FROM spans WHERE depth > 0", "t.json"));
     assert!(report.to_string().contains("ReadExec: spans, columns=[name, depth]"), "{report}");
@@ -79,6 +145,10 @@ fn a_wrong_query_shows_the_position_and_the_nearest_name() {
         ("SELECT * FROM span", "line 1, column 15, at `span`: no table 'span'; did you mean 'spans'?"),
         ("SELECT name FROM spans WHERE depth = = 1", "line 1, column 38"),
         ("SELECT name FROM", "line 1, column 17"),
+        ("FROM spans", "selects no columns"),
+        ("SELECT 1 FROM spans WHERE name = \"inner\"", "Text goes in single quotes"),
+        ("SELECT arguments->>'n' FROM spans", "arg(arguments, 'name') gives"),
+        ("SELECT sum(name) FROM spans", "sum cannot take a value of type String; cast it"),
         ("SELECT 1; SELECT 2", "one query at a time"),
         ("SELECT 1 / (depth - depth) FROM spans", "Divide by zero"),
     ] {
@@ -123,6 +193,12 @@ fn a_query_comes_from_a_file_or_a_prompt_and_an_input_from_a_pipe() {
     let outcome = piped("sql t.json --format csv", "typed");
     assert_eq!((outcome.code, &*outcome.stdout), (2, "a\n;\nn\n3\n"));
     assert!(outcome.stderr.contains("did you mean 'name'?"));
+
+    for (script, code) in [("/* done; */;\n/* over */", 0), ("SELECT 'open;", 2), ("/* open; SELECT 2;", 2)] {
+        folder.write("typed", format!("\u{feff}-- First.\nSELECT 1 AS a;\n{script}"));
+        let outcome = piped("sql t.json --format csv", "typed");
+        assert_eq!((outcome.code, &*outcome.stdout), (code, "a\n1\n"), "{script}: {}", outcome.stderr);
+    }
 }
 
 #[test]

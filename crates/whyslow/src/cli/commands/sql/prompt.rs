@@ -33,18 +33,18 @@ pub fn run(mut session: SqlSession, opening: &Report, presenter: &Presenter) -> 
         match editor.readline(prompt) {
             Ok(line) if pending.is_empty() && is_farewell(&line) => break,
             Ok(line) if pending.is_empty() && (line.trim().is_empty() || line.trim().starts_with("--")) => {}
-            Ok(line) => pending += &(line + "\n"),
+            Ok(line) => pending += &(line.trim_start_matches('\u{feff}').to_owned() + "\n"),
             Err(ReadlineError::Interrupted) => pending.clear(),
-            Err(ReadlineError::Eof) => {
-                ended = true;
-                pending += if pending.is_empty() || is_typed { "" } else { "\n;" };
-            }
+            Err(ReadlineError::Eof) if is_typed => break,
+            Err(ReadlineError::Eof) => ended = true,
             Err(error) => return Err(unreadable(error)),
         }
-        while let Some(end) = statement_end(&pending) {
-            let query: String = pending.drain(..=end).collect();
+        // What a script leaves unfinished is a query too, so that an open quote is reported.
+        let rest = |pending: &str| Some(pending.len()).filter(|&length| ended && length > 0);
+        while let Some(length) = statement_length(&pending).or_else(|| rest(&pending)) {
+            let query: String = pending.drain(..length).collect();
             pending = pending.trim_start().to_owned();
-            if query.lines().all(|line| matches!(line.trim(), "" | ";") || line.trim().starts_with("--")) {
+            if is_blank(&query) {
                 continue;
             }
             editor.add_history_entry(&query).map_err(unreadable)?;
@@ -70,15 +70,28 @@ fn is_farewell(line: &str) -> bool {
     ["q", "quit", "exit"].iter().any(|farewell| word.eq_ignore_ascii_case(farewell))
 }
 
-/// The first `;` that is in no quotes and no comment.
-fn statement_end(text: &str) -> Option<usize> {
+/// The bytes up to and including the first `;` that is in no quotes and no comment.
+fn statement_length(text: &str) -> Option<usize> {
+    remainders(text).find_map(|rest| rest.strip_prefix(';')).map(|after| text.len() - after.len())
+}
+
+/// Whether a statement is nothing but comments.
+fn is_blank(statement: &str) -> bool {
+    let says_nothing = |rest: &str| {
+        rest.starts_with(|first: char| first.is_whitespace() || first == ';')
+            || rest.starts_with("--")
+            || rest.starts_with("/*") && rest.contains("*/")
+    };
+    remainders(statement).filter(|rest| !rest.is_empty()).all(says_nothing)
+}
+
+/// `text`, and what is left of it after each character, quotation or comment. One that is not closed is the last.
+fn remainders(text: &str) -> impl Iterator<Item = &str> {
     const ENCLOSURES: [(&str, &str); 4] = [("'", "'"), ("\"", "\""), ("--", "\n"), ("/*", "*/")];
-    let mut rest = text;
-    while !rest.starts_with(';') {
-        rest = match ENCLOSURES.iter().find_map(|(opens, closes)| Some((rest.strip_prefix(opens)?, closes))) {
-            Some((inside, closes)) => inside.split_once(closes)?.1,
-            None => rest.strip_prefix(|_| true)?,
-        };
-    }
-    Some(text.len() - rest.len())
+    std::iter::successors(Some(text), |rest| {
+        match ENCLOSURES.iter().find_map(|(opens, closes)| Some((rest.strip_prefix(opens)?, closes))) {
+            Some((inside, closes)) => Some(inside.split_once(closes)?.1),
+            None => rest.strip_prefix(|_| true),
+        }
+    })
 }
