@@ -42,8 +42,7 @@ impl Report {
         if self.open && presenter.file().is_none() {
             return Err(Error::usage("--open needs a file; name one with -o"));
         }
-        let mut options = ReportOptions::default();
-        options.selection = self.shared.selection(SCREEN_ROWS);
+        let options = ReportOptions { selection: self.shared.selection(SCREEN_ROWS) };
         let exit = self.shared.run(&self.paths.inputs, |inputs| crate::report(inputs, &options))?;
         if let Some(file) = presenter.file() {
             if !presenter.quiet {
