@@ -24,6 +24,7 @@ use crate::scan::Site;
 const HEARTBEAT_SECONDS: u64 = 1;
 /// How long an executor waits for a scheduler that was started at the same time.
 const SCHEDULER_WAIT: Duration = Duration::from_secs(10);
+const FAREWELL: Duration = Duration::from_secs(3);
 
 /// The flags of both kinds of server.
 #[derive(Args)]
@@ -180,8 +181,14 @@ impl Executor {
             ..ExecutorProcessConfig::default()
         };
         // One thread more, for heartbeats.
-        self.server
-            .serve(threads + 1, async { start_executor_process(Arc::new(config)).await.map_err(failure) })
+        self.server.serve(threads + 1, async {
+            tokio::select! {
+                // So that ours hears any signal that Ballista's does.
+                biased;
+                outcome = told_to_stop() => outcome,
+                outcome = start_executor_process(Arc::new(config)) => outcome.map_err(failure),
+            }
+        })
     }
 
     fn await_scheduler(&self) -> Result<()> {
@@ -198,6 +205,22 @@ impl Executor {
         }
         Ok(())
     }
+}
+
+/// Returns a little after Ctrl-C or `kill`. Ballista takes its leave of the scheduler meanwhile, but
+/// would then wait for its tasks, however long they take.
+async fn told_to_stop() -> Result<()> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let (mut interrupt, mut terminate) =
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    }
+    #[cfg(not(unix))]
+    tokio::signal::ctrl_c().await?;
+    tokio::time::sleep(FAREWELL).await;
+    Ok(())
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {

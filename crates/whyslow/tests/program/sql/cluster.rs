@@ -188,6 +188,27 @@ fn a_cluster_that_cannot_work_is_named() {
     assert!(message.contains("no answer"), "{message}");
 }
 
+#[test]
+#[cfg(unix)]
+#[ignore = "needs whyslow-sql"]
+fn a_lost_scheduler_is_an_error_and_its_busy_executor_can_be_stopped() {
+    let (folder, mut cluster) = (Folder::new(), Cluster::start(1));
+    // Nobody writes to it, so the executor's task never ends.
+    assert!(Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
+    let mut asker = command(&folder, &cluster.with("top pipe"));
+    let asker = asker.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    assert_eq!(cluster.executors[0].log.next().unwrap().unwrap(), "reading pipe");
+    cluster.scheduler.kill();
+    let outcome = Outcome::from(asker.wait_with_output().unwrap());
+    assert_eq!((outcome.code, &*outcome.stdout), (2, ""));
+    assert!(outcome.stderr.contains(&cluster.scheduler.address), "{}", outcome.stderr);
+
+    let (executor, started) = (&mut cluster.executors[0].child, Instant::now());
+    assert!(Command::new("sh").args(["-c", &format!("kill {}", executor.id())]).status().unwrap().success());
+    assert!(executor.wait().unwrap().success());
+    assert!(started.elapsed() < Duration::from_secs(300), "only --stop-after ended it");
+}
+
 /// The path leads to each process's own working folder, and so to another place for an executor.
 #[test]
 #[cfg(target_os = "linux")]
