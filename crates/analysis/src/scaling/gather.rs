@@ -6,6 +6,7 @@ use whyslow_model::{
 };
 
 use super::paths::{self, Profiled};
+use super::versions;
 use crate::Summarised;
 use crate::tree::NamedTree;
 
@@ -170,9 +171,12 @@ pub(super) fn quantities(
     most_paths: usize,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Quantity> {
-    let mut families: OrderedMap<String, OrderedMap<(String, Unit), Quantity>> = OrderedMap::default();
+    // Each quantity with the run of each of its observations.
+    type ByMetric = OrderedMap<(String, Unit), (Quantity, Vec<usize>)>;
+    let mut families: OrderedMap<String, ByMetric> = OrderedMap::default();
+    let labels: Vec<_> = runs.iter().map(|run| run.subject.info.label.clone()).collect();
     let (mut profiled, mut missing, mut stalls) = (Vec::new(), Vec::new(), 0);
-    for run in runs {
+    for (position, run) in runs.into_iter().enumerate() {
         let (subject, mut all) = run.merged(|all, more| {
             all.results.extend(more.results);
             all.ranks += more.ranks;
@@ -192,9 +196,20 @@ pub(super) fn quantities(
             stalls += repetitions.saturating_sub(values.count as usize);
             let metrics = families.entry(family.clone()).or_default();
             let is_main = metrics.is_empty();
-            let quantity = metrics.entry((metric.name.clone(), metric.unit.clone())).or_insert_with(|| {
-                Quantity { name: family, metric, kind: Kind::Result, is_main, observations: Vec::new() }
-            });
+            let (quantity, sources) =
+                metrics.entry((metric.name.clone(), metric.unit.clone())).or_insert_with(|| {
+                    (
+                        Quantity {
+                            name: family,
+                            metric,
+                            kind: Kind::Result,
+                            is_main,
+                            observations: Vec::new(),
+                        },
+                        Vec::new(),
+                    )
+                });
+            sources.push(position);
             quantity
                 .observations
                 .push((info.parameters.clone().into_iter().chain(parameters).collect(), values));
@@ -214,7 +229,9 @@ pub(super) fn quantities(
             format!("left out: {} of more than {STALL} times the median", counted(stalls, "repetition"));
         diagnostics.push(Diagnostic::note("stalls_left_out", message));
     }
-    let mut results: Vec<_> = families.into_values().flat_map(OrderedMap::into_values).collect();
+    let pooled = families.into_values().flat_map(OrderedMap::into_values);
+    let mut results: Vec<_> =
+        pooled.flat_map(|(quantity, runs)| versions::split(quantity, &runs, &labels, diagnostics)).collect();
     let mut paths = paths::quantities(profiled, most_paths, diagnostics);
     // A simulator states the sum of its kernels as a result, which then stands for the total.
     if let Some(stated) =

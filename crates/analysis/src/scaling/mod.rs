@@ -17,6 +17,7 @@ mod plot;
 mod section;
 pub(crate) mod tables;
 pub(crate) mod target;
+mod versions;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;

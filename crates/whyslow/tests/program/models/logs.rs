@@ -19,6 +19,22 @@ fn go_and_google_benchmark_names_give_the_size() {
 }
 
 #[test]
+fn two_versions_are_modelled_apart_and_repetitions_together() {
+    let log =
+        |law: fn(f64) -> f64| SIZES.map(|n| format!("BenchmarkJoin/n={n} 9 {} ns/op\n", law(n))).concat();
+    let (old, again, new) = (log(|n| n * n), log(|n| 1.2 * n * n), log(|n| 5.0 * n));
+    let folder = Folder::with(&[("old", &old), ("again", &again), ("new", &new)]);
+    let formulas =
+        |inputs: &str| columns(&folder.json(&format!("model {inputs}")), "models", &["name", "formula"]);
+    assert_eq!(formulas("old new"), json!([["Join (old)", "n^2"], ["Join (new)", "5 * n"]]));
+    assert_eq!(formulas("old again"), json!([["Join", "1.1 * n^2"]]));
+    assert_eq!(formulas("old new again")[0], json!(["Join (old and 1 other run)", "1.1 * n^2"]));
+    let report = folder.json("old new");
+    assert_eq!(report["tables"]["model.models"].as_array().unwrap().len(), 2);
+    folder.follow_findings(&report);
+}
+
+#[test]
 fn a_rate_of_operations_is_fitted_and_judged_as_a_time() {
     let result = |n: f64| {
         let rate = 1e9 / (5.0 * n * n.log2());
