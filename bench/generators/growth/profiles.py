@@ -24,7 +24,8 @@ def deep(count: int) -> list[str]:
 
 def perf(count: int, threads: int, events: int) -> Iterator[str]:
     for i in range(count):
-        yield f"app 1/{1 + i % threads} [000] {1 + i / 1e4:.6f}: 100 event{i % events}:u:"
+        event = f"event{i % events}" if i % events else "cpu-clock"
+        yield f"app 1/{1 + i % threads} [000] {1 + i / 1e4:.6f}: 100 {event}:u:"
         yield from (f"\t    {node:x} f{node}+0x8 (/opt/app)" for node in reversed(stack(i % 500)))
         yield ""
 

@@ -80,7 +80,7 @@ def build(count: int) -> Iterator[tuple[str, str]]:
         yield f"{unit}.json", trace([span("ExecuteCompiler", 0, 300), *headers], beginningOfTime=1)[0]
 
 
-@folder("trace-event: runs", 200, "explain", "top", "compare {} {}", "history", "convert --to chrome")
+@folder("trace-event: runs", 200, "explain", "top", "compare {} {}", "convert --to chrome")
 def runs(count: int) -> Iterator[tuple[str, str]]:
     for run in range(count):
         yield f"{run}.json", trace(span(f"f{i}", 100 * i, 50 + run % 3) for i in range(20))[0]
@@ -88,7 +88,7 @@ def runs(count: int) -> Iterator[tuple[str, str]]:
 
 def job(launches: int, per_step: int = 50, kinds: int = 20, streams: int = 2) -> Iterator[Event]:
     for i in range(launches):
-        start, stream = 100 * i, 7 + i % streams
+        start, stream = 100 * i, 6 if i % 10 == 9 else 7 + i % streams
         if i % per_step == 0:
             yield span(f"ProfilerStep#{i // per_step}", start, 100 * per_step, cat="user_annotation")
         kernel = "ncclDevKernel_AllReduce" if i % 10 == 9 else f"kernel{i % kinds}"

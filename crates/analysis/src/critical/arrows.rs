@@ -3,6 +3,7 @@
 use whyslow_model::{FrameId, Interval, Role, Run, SpanRef};
 
 use super::pieces::Lane;
+use super::queues::Device;
 use crate::gpu::work::{Op, Work, is_stream};
 
 /// Work that starts this long after both its launch and its stream were ready has waited for something.
@@ -58,10 +59,9 @@ impl<'a> Arrows<'a> {
                 arrows.add_link(link.from, link.to);
             }
         }
-        let queues: Vec<Vec<Queue<'_>>> =
-            work.iter().map(|work| work.streams().map(Queue::new).collect()).collect();
-        queues.iter().for_each(|device| arrows.add_device(device));
-        arrows.add_syncs(&queues);
+        let devices: Vec<_> = work.iter().map(Device::new).collect();
+        devices.iter().for_each(|device| arrows.add_device(device));
+        arrows.add_syncs(&devices);
         if let Some(main) = main.filter(|_| !work.is_empty()) {
             let origins = work
                 .iter()
@@ -101,9 +101,10 @@ impl<'a> Arrows<'a> {
         self.add((from.track as usize, source), (to.track as usize, target), reason, Some(effect.frame));
     }
 
-    fn add_device(&mut self, queues: &[Queue<'_>]) {
-        for (own, queue) in queues.iter().enumerate() {
-            let window = self.window;
+    fn add_device(&mut self, device: &Device<'_>) {
+        for (own, queue) in device.queues.iter().enumerate() {
+            // The stream's previous collective has waited for what was done before this.
+            let (window, mut fed_until) = (self.window, i64::MIN);
             for (position, op) in
                 queue.ops.iter().enumerate().filter(|(_, op)| op.time.within(window).is_some())
             {
@@ -112,8 +113,14 @@ impl<'a> Arrows<'a> {
                 let ready =
                     launched.max(position.checked_sub(1).map(|previous| queue.ops[previous].time.end));
                 let was_held = ready.is_none_or(|ready| op.time.start - ready > UNEXPLAINED_NS);
-                let others = queues.iter().enumerate().filter(|&(other, _)| other != own);
-                for before in others.filter_map(|(_, other)| other.last_done(op.asked_at(), op.time.start)) {
+                let mut since = op.time.start - HANDOVER_NS;
+                if op.role == Role::Comm {
+                    since = since.min(std::mem::replace(&mut fed_until, op.asked_at().min(op.time.start)));
+                } else if !was_held {
+                    continue;
+                }
+                let done = device.last_done(since, op.asked_at(), op.time.start);
+                for (_, before) in done.filter(|&(other, _)| other != own) {
                     // A collective always waits for the work that produces its data.
                     let feeds = op.role == Role::Comm && before.role != Role::Comm;
                     if feeds || was_held && op.time.start - before.time.end <= HANDOVER_NS {
@@ -148,13 +155,18 @@ impl<'a> Arrows<'a> {
     }
 
     /// A blocking call is taken to wait for all earlier work that had ended by the time it returned.
-    fn add_syncs(&mut self, devices: &[Vec<Queue<'_>>]) {
+    fn add_syncs(&mut self, devices: &[Device<'_>]) {
         let (run, window) = (self.run, self.window);
         let syncs = run.timeline.spans().filter(|(_, span)| {
             run.frames[span.frame].role == Role::Sync && span.interval().within(window).is_some()
         });
+        let mut previous: Option<(u32, Interval)> = None;
         for (at, call) in syncs {
-            for op in devices.iter().flatten().filter_map(|queue| queue.last_done(call.start, call.end)) {
+            // The thread's previous call has waited for what was done before that began.
+            let earlier = previous.replace((at.track, call.interval()));
+            let earlier = earlier.filter(|&(track, time)| track == at.track && time.end <= call.end);
+            let since = earlier.map_or(i64::MIN, |(_, time)| time.start);
+            for (_, op) in devices.iter().flat_map(|device| device.last_done(since, call.start, call.end)) {
                 self.add(
                     (op.at.track as usize, op.time.end),
                     (at.track as usize, call.end),
@@ -190,27 +202,5 @@ impl<'a> Arrows<'a> {
             }
             spans = &spans[inside.max(1)..];
         }
-    }
-}
-
-/// One stream's work, with launch times that never fall, so that they can be searched.
-struct Queue<'a> {
-    ops: &'a [Op],
-    launched: Vec<i64>,
-}
-
-impl<'a> Queue<'a> {
-    fn new(ops: &'a [Op]) -> Self {
-        let latest = |latest: &mut i64, op: &Op| {
-            *latest = op.launch.map_or(*latest, |launch| launch.call.start.max(*latest));
-            Some(*latest)
-        };
-        Self { ops, launched: ops.iter().scan(i64::MIN, latest).collect() }
-    }
-
-    /// The last work that was launched by `asked` and had ended by `time`.
-    fn last_done(&self, asked: i64, time: i64) -> Option<&'a Op> {
-        let launched = &self.ops[..self.launched.partition_point(|&launched| launched <= asked)];
-        launched[..launched.partition_point(|op| op.time.end <= time)].last()
     }
 }

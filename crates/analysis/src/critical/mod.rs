@@ -8,6 +8,7 @@ mod arrows;
 mod graph;
 mod job;
 mod pieces;
+mod queues;
 mod report;
 mod target;
 mod timeline;

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 use whyslow_model::{
-    Diagnostic, Error, Frame, FrameId, Location, LocationId, Metric, MetricId, PathId, Result, Run, Sample,
-    Span, Status, TagId, Track, TrackBuilder, Unit, Value, limits,
+    Diagnostic, Error, Frame, FrameId, Location, LocationId, Metric, MetricId, OrderedSet, PathId, Result,
+    Run, Sample, Span, Status, TagId, Track, TrackBuilder, Unit, Value, limits,
 };
 
 use super::sums::Sums;
@@ -94,10 +94,10 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
     let frames: Vec<_> = frames.collect();
     // Beside samples, events become weights too, so that the two add up.
     let has_samples = file.profiles.iter().any(|thread| !thread.samples.is_empty());
+    let mut names = OrderedSet::default();
     for (position, thread) in file.profiles.iter().enumerate() {
         let given = thread.name.as_deref().unwrap_or("profile");
-        let is_taken = run.locations.iter().any(|location| location.name == given);
-        let name = if is_taken { format!("{given} #{}", position + 1) } else { given.to_owned() };
+        let name = if names.insert(given) { given.to_owned() } else { format!("{given} #{}", position + 1) };
         let location = run.add_location(Location { name, ..Location::default() });
         let (unit, scale) = units::named(&thread.unit);
         let is_drawn = context.wants.timeline && !thread.events.is_empty();
