@@ -75,6 +75,7 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     if ["help", "-h", "--help", "-V", "--version"].contains(&first.as_str()) {
         return Ok(arguments);
     }
+    refuse_detached_threshold(&arguments)?;
     let position = first_operand(&cli, &arguments);
     let operand = arguments.get(position).and_then(|operand| operand.to_str()).unwrap_or_default();
     if cli.find_subcommand(operand).is_some() {
@@ -93,6 +94,17 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     }
     arguments.insert(1, "explain".into());
     Ok(arguments)
+}
+
+/// The gate's value is optional, so one that follows a space would be taken for an input.
+fn refuse_detached_threshold(arguments: &[OsString]) -> Result<()> {
+    const GATE: &str = "--fail-on-regression";
+    let after_gate = arguments.iter().skip_while(|each| *each != GATE).nth(1).and_then(|each| each.to_str());
+    let is_percentage = |text: &&str| text.trim_end_matches('%').parse::<f64>().is_ok();
+    match after_gate.filter(is_percentage).filter(|text| !Path::new(text).exists()) {
+        Some(value) => Err(Error::usage(format!("'{value}' is no file; did you mean {GATE}={value}?"))),
+        None => Ok(()),
+    }
 }
 
 /// The position of the first argument that is neither a shared flag nor a flag's value.

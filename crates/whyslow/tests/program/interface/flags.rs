@@ -77,6 +77,9 @@ fn every_command_has_a_man_page_and_completions() {
 
     let scripts =
         ["bash", "zsh", "fish", "powershell"].map(|shell| folder.text(&format!("completions {shell}")));
+    // A file in place of a command is completed as an input of `explain`.
+    assert!(scripts[1].contains("_files}") && scripts[1].contains("|| line[1]=explain"));
+    assert!(scripts[2].contains("or set cmd explain") && scripts[0].contains("gpgpu-sim"));
     for command in commands() {
         assert!(page(&format!("whyslow-{}", command.get_name())).contains("Example"));
         let longs = command.get_arguments().filter(|each| !each.is_hide_set()).filter_map(Arg::get_long);
