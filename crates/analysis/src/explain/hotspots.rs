@@ -1,10 +1,11 @@
 //! The frames that take the most time, on any trace or profile.
 
 use whyslow_model::{
-    Finding, Interval, LocationKind, OrderedSet, Report, Result, Role, Run, Unit, counted, percent,
+    Finding, Interval, LocationKind, Map, OrderedSet, Report, Result, Role, Run, Unit, counted, percent,
 };
 
-use super::activities::largest_part;
+use super::activities::{largest_files, largest_part};
+use super::runtime_work::{RuntimeWork, busiest_caller, collector};
 use crate::blame::mostly_in_mpi;
 use crate::names::{pattern_for, short_name};
 use crate::selection::Filter;
@@ -101,16 +102,33 @@ impl Hotspots {
         Some(finding.next(self.callers(subject, name, self.selection.metric.as_deref())))
     }
 
+    fn in_runtime(&self, work: RuntimeWork<'_>, frames: &Breakdown, subject: &Subject) -> Finding {
+        let next =
+            self.tree(subject, &["--focus", &pattern_for(work.frame)], self.selection.metric.as_deref());
+        let finding = Finding::new("hotspot", work.message).at_path([work.frame]).next(next);
+        finding.at_stake(work.amount, frames.whole, frames.flat.metric.unit.clone())
+    }
+
     fn callers(&self, subject: &Subject, name: &str, metric: Option<&str>) -> String {
-        let (pattern, range) = (pattern_for(name), self.selection.range.as_ref().map(ToString::to_string));
-        let mut options = vec!["--bottom-up", "--filter", &pattern];
+        self.tree(subject, &["--bottom-up", "--filter", &pattern_for(name)], metric)
+    }
+
+    fn tree(&self, subject: &Subject, options: &[&str], metric: Option<&str>) -> String {
+        let range = self.selection.range.as_ref().map(ToString::to_string);
+        let mut options = options.to_vec();
         options.extend(metric.into_iter().flat_map(|metric| ["--metric", metric]));
         options.extend(range.iter().flat_map(|range| ["--range", range]));
         subject.next("tree", &options)
     }
 
-    /// `earlier` holds the findings of the more specific analyses.
-    fn findings(&self, summary: &Summary, subject: &Subject, earlier: &[Finding]) -> Vec<Finding> {
+    /// `files` has a sentence for some activities, and `earlier` the findings of the more specific analyses.
+    fn findings(
+        &self,
+        summary: &Summary,
+        files: &Map<String, String>,
+        subject: &Subject,
+        earlier: &[Finding],
+    ) -> Vec<Finding> {
         let of_run = || earlier.iter().filter(|finding| finding.run.as_ref() == Some(&subject.info.label));
         let has = |kinds: &[&str]| of_run().any(|finding| kinds.contains(&finding.kind));
         let mut findings = Vec::new();
@@ -119,7 +137,8 @@ impl Hotspots {
                 |name: &str| subject.next("top", &["--filter", &format!("^{}( |$)", regex::escape(name))]);
             for mut finding in self.hotspots(activities, MOST_HOTSPOTS, |_| false, instances) {
                 let (activity, own) = (&finding.evidence.path[0], finding.amount.unwrap_or(0.0));
-                if let Some(part) = largest_part(&summary.frames.flat, activity, own) {
+                let part = largest_part(&summary.frames.flat, activity, own);
+                if let Some(part) = part.or_else(|| files.get(activity).cloned()) {
                     finding.message += &format!(" {part}");
                 }
                 findings.push(finding);
@@ -143,6 +162,9 @@ impl Hotspots {
                 |name| explains_mpi && is_mpi(name) || has_straggler && is_held_up(name),
                 callers,
             ));
+            let sums = [busiest_caller(&summary.frames), collector(&summary.frames)].into_iter().flatten();
+            let sums = sums.filter(|work| !explains_mpi && self.filter.keeps(work.frame));
+            findings.extend(sums.map(|work| self.in_runtime(work, &summary.frames, subject)));
             findings.extend(self.waiting(&summary.frames.flat, subject).filter(|_| !explains_idle_threads));
         }
         if let Some(samples) = &summary.samples {
@@ -225,7 +247,7 @@ fn untraced(Summary { frames, length, has_device, .. }: &Summary) -> Option<Find
             percent(frames.whole / length),
             unit.show(*length)
         );
-        Finding::new("untraced", message)
+        Finding::new("untraced", message).urgent()
     })
 }
 
@@ -279,14 +301,23 @@ impl Analysis for Hotspots {
 
     fn report(&self, runs: Vec<Summarised<Summary>>, report: &mut Report) -> Result<()> {
         let (mut table, earlier) = (FramesTable::new(runs.len()), report.findings.len());
+        let mut is_memory = true;
         for run in runs {
+            let files = run
+                .parts
+                .iter()
+                .filter_map(|part| Some((&*part.info.file, &part.summary.activities.as_ref()?.flat)));
+            let files = largest_files(files);
             let (subject, summary) = run.merged(Summary::merge);
             let label = &subject.info.label;
-            let findings = self.findings(&summary, &subject, &report.findings[..earlier]);
+            let findings = self.findings(&summary, &files, &subject, &report.findings[..earlier]);
+            is_memory &= summary.frames.flat.metric.unit == Unit::Bytes;
             report.findings.extend(findings.into_iter().map(|finding| finding.in_run(label)));
             table.push(label, &summary.frames, &self.ranked(&summary.frames.flat), self.selection.top);
         }
-        report.tables.push(table.finish("Where the time went", false));
+        report.tables.push(
+            table.finish(if is_memory { "Where the memory went" } else { "Where the time went" }, false),
+        );
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ mod hotspots;
 mod marked_path;
 mod misses;
 mod operations;
+mod runtime_work;
 mod steps;
 
 use std::any::Any;

@@ -30,7 +30,7 @@ impl Analysis for Operations {
         }
         let range = self.selection.interval(run)?.unwrap_or(Interval::ALL);
         let mut operations = Flat::of_async(run, range);
-        if let Some(extent) = run.timeline.extent().filter(|_| operations.rows.len() > 1) {
+        if let Some(extent) = run.timeline.extent() {
             let times = run.timeline.async_spans.iter().map(|operation| operation.span.interval());
             let length = times.fold(extent, Interval::hull).duration() as f64;
             operations.rows.retain(|_, row| row.count != Some(1.0) || row.total < LIFELONG * length);

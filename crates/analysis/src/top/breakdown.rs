@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use whyslow_model::{Cell, Error, OrderedMap, Result, Run, StrId, Table};
 
+use super::runtime::is_runtime;
 use super::spread::{SPREAD_COLUMNS, Spread};
 use super::{Flat, Group, Measured, Parts, Query, StackFilter, Totals};
 use crate::subject::table_of_runs;
@@ -21,6 +22,8 @@ pub(crate) struct Detail {
     pub module: Option<String>,
     /// The caller under which most of its self value lies, and how much.
     pub caller: Option<(String, f64)>,
+    /// Whether it is code that the user calls but does not change.
+    pub is_runtime: bool,
 }
 
 /// One metric of one run, by name, in detail.
@@ -72,6 +75,7 @@ impl Breakdown {
                 file: known(frame.file),
                 line: (frame.line > 0).then_some(frame.line),
                 module: known(frame.module),
+                is_runtime: is_runtime(run, &frame),
                 caller: row.caller.map(|(key, own)| (query.by.row_name(run, key), own)),
             };
             breakdown.add(query.by.row_name(run, row.key), row.totals, detail, 0);

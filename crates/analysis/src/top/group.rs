@@ -6,6 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use whyslow_model::{Error, Frame, Job, Location, Result, Run, StrId};
 
+/// The row of what has no value to be grouped by.
+pub(super) const UNGROUPED: &str = "(none)";
+
 /// The name of the row, or path, for values that lie outside every frame.
 pub(crate) const OUTSIDE: &str = "(outside any frame)";
 
@@ -93,9 +96,9 @@ impl Group {
             Self::Thread => location_name(run, &run.locations[key]),
             Self::Rank => {
                 let rank = run.info.rank().or(run.locations[key].rank);
-                rank.map_or("(none)".to_owned(), |rank| format!("rank {rank}"))
+                rank.map_or(UNGROUPED.to_owned(), |rank| format!("rank {rank}"))
             }
-            _ if *self != Self::Name && key == StrId::EMPTY.index() => "(none)".to_owned(),
+            _ if *self != Self::Name && key == StrId::EMPTY.index() => UNGROUPED.to_owned(),
             _ => run.strings[StrId::new(key)].to_owned(),
         }
     }

@@ -11,14 +11,18 @@ mod spread;
 mod stacks;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Cell, Error, Interval, Metric, OrderedMap, Report, Result, Run, Unit, Wants};
+use whyslow_model::{
+    Cell, Diagnostic, Error, Interval, Metric, OrderedMap, Report, Result, Run, Unit, Wants,
+};
 
 pub(crate) use advice::advice_for;
 pub(crate) use breakdown::{Breakdown, Detail, FramesTable, with_spread};
 pub(crate) use flat::{Flat, Query, Totals};
 pub use group::Group;
 pub(crate) use group::OUTSIDE;
+use group::UNGROUPED;
 pub(crate) use measured::Measured;
+pub(crate) use runtime::COLLECTORS;
 pub(crate) use spread::{Parts, SPREAD_COLUMNS, Spread, Spreads};
 pub(crate) use stacks::StackFilter;
 pub use stacks::Stacks;
@@ -153,6 +157,10 @@ impl Analysis for Top {
             if let Some(breakdown @ Breakdown { flat, whole, .. }) = &summary.frames {
                 add_total(&flat.metric.name, &flat.metric.unit, *whole);
                 report.overview.extend(self.stacks.describe(flat.whole(), *whole, &flat.metric.unit));
+                if matches!(by, Group::Argument(_)) && flat.rows.keys().eq([UNGROUPED]) {
+                    let message = format!("nothing in {label} has {by}; check the key's spelling");
+                    report.diagnostics.push(Diagnostic::warning("no_such_argument", message));
+                }
                 let mut rows = flat.ranked(measure);
                 rows.retain(|(name, _)| self.filter.keeps(name));
                 frames.push(label, breakdown, &rows, selection.top);
@@ -190,5 +198,7 @@ impl Sums {
 }
 
 pub(crate) fn no_call_tree() -> Error {
-    Error::missing_data("the input holds no spans or call paths; record a trace or a profile")
+    Error::missing_data(
+        "the input holds no spans or call paths; record a trace or a profile, or ask `stats` of a log",
+    )
 }

@@ -25,7 +25,7 @@ const NAMES: [&str; 19] = [
 ];
 const MODULES: [&str; 7] = ["libc.", "libc-", "libm.", "libstdc++", "libc++", "libpthread", "[kernel"];
 /// Go's collector has goroutines of its own, whose names say more than any caller between them and a lock.
-const COLLECTORS: [&str; 3] = ["runtime.bgsweep", "runtime.bgscavenge", "runtime.gcBgMarkWorker"];
+pub(crate) const COLLECTORS: [&str; 3] = ["runtime.bgsweep", "runtime.bgscavenge", "runtime.gcBgMarkWorker"];
 
 /// Whether `frame` is code that the user calls but does not change.
 pub(super) fn is_runtime(run: &Run, frame: &Frame) -> bool {

@@ -29,6 +29,8 @@ pub(super) fn of_event(name: &str) -> (Unit, f64) {
     let of_word = |word: &str| match word {
         "cpu-clock" | "task-clock" | "offcpu-time" => Some(Unit::Nanoseconds),
         "cycles" | "cpu-cycles" | "ref-cycles" | "papi_tot_cyc" => Some(Unit::Cycles),
+        // Valgrind's memory trees: in use, allocated and freed.
+        "curb" | "totb" | "totfdb" => Some(Unit::Bytes),
         "instructions" | "ir" | "papi_tot_ins" => Some(Unit::Other("instructions".into())),
         _ => None,
     };
@@ -51,6 +53,7 @@ mod tests {
         assert_eq!(of_event("Microseconds"), (Unit::Nanoseconds, 1e3));
         assert_eq!(of_event("cpu-clock:uhH"), (Unit::Nanoseconds, 1.0));
         assert_eq!(of_event("cpu_core/cycles/P"), (Unit::Cycles, 1.0));
+        assert_eq!(of_event("curB"), (Unit::Bytes, 1.0));
         assert_eq!(of_event("stalled-cycles-frontend"), (Unit::Count, 1.0));
     }
 }

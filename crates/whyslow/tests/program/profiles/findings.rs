@@ -7,9 +7,24 @@ use crate::support::{Folder, kinds};
 fn time_in_a_runtime_is_put_down_to_the_programs_own_caller() {
     let stacks = "main.main;main.join;runtime.concatstrings;runtime.memmove 70\nruntime.bgsweep;runtime.lock;runtime.lock2 30\n";
     let report = report_on(stacks, "explain");
+    let findings = report["findings"].to_string();
+    assert!(findings.contains("all of it under main.join."), "{findings}");
+    assert!(findings.contains("all of it under runtime.bgsweep."), "{findings}");
+    assert!(!findings.contains("in the runtime and libraries"), "{findings}");
+}
+
+#[test]
+fn time_that_is_spread_over_a_runtime_adds_up_under_its_caller_and_the_collector() {
+    let spread =
+        |parent: &str, each: u32| (0..10).map(|n| format!("{parent};runtime.f{each}_{n} {each}\n")).collect();
+    let stacks: [String; 3] =
+        [spread("main.main;main.join", 5), spread("runtime.gcBgMarkWorker", 4), "main.main 10\n".into()];
+    let folder = Folder::with(&[("stacks", &stacks.concat())]);
+    let report = folder.json("stacks");
     let message = |place: usize| report["findings"][place]["message"].as_str().unwrap();
-    assert!(message(0).contains("all of it under main.join."), "{}", message(0));
-    assert!(message(1).contains("all of it under runtime.bgsweep."), "{}", message(1));
+    assert!(message(0).starts_with("main.join spends at least 50 (50.0%) in the runtime"), "{}", message(0));
+    assert!(message(1).starts_with("The garbage collector takes 40 (40.0%)."), "{}", message(1));
+    folder.follow_findings(&report);
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn only_a_slow_first_step_is_put_down_to_warm_up() {
 }
 
 /// Four steps of a job on CPUs, in which rank `late` spends 60 µs in `augment` before all reduce.
-fn gloo_rank(rank: u64, late: Option<u64>) -> String {
+pub fn gloo_rank(rank: u64, late: Option<u64>) -> String {
     let annotation = |name: &str, tid, start, length| {
         with(span(name, tid, start, length), json!({"cat": "user_annotation"}))
     };
@@ -198,4 +198,26 @@ fn python_calls_may_cross_annotations_and_lose_their_addresses() {
     let report = Folder::with(&[("t.json", &json!(events).to_string())]).json("top t.json");
     assert_eq!(row(&report, "frames", "name", "<built-in method add of Tensor object>")["count"], 2);
     assert!(codes(&report).is_empty());
+}
+
+#[test]
+fn a_compilers_activity_names_the_one_file_that_has_most_of_it() {
+    let unit = |frontend: u64| {
+        let parse = with(span("ParseClass", 1, 0, 5), json!({"args": {"detail": "Grid"}}));
+        json!({"beginningOfTime": 1, "traceEvents": [span("Frontend", 1, 0, 5 + frontend), parse]})
+            .to_string()
+    };
+    let says = |times: [u64; 2]| {
+        let folder = Folder::with(&[("build/a.json", &unit(times[0])), ("build/b.json", &unit(times[1]))]);
+        folder.json("build")["findings"].to_string().contains("90.0% of that is in build/b.json.")
+    };
+    assert!(says([100, 900]) && !says([500, 500]));
+}
+
+#[test]
+fn likely_slips_in_flags_are_named() {
+    let folder = Folder::with(&[("t.json", &super::small_trace())]);
+    assert_eq!(codes(&folder.json("top t.json --by arg:absent")), ["no_such_argument"]);
+    let error = folder.error("compare t.json t.json --fail-on-regression 5");
+    assert!(error.contains("did you mean --fail-on-regression=5?"), "{error}");
 }

@@ -1,7 +1,7 @@
 //! `explain`, `top` and `tree` on traces, and what all commands share: inputs and outputs.
 
 mod corpus;
-mod explain;
+pub mod explain;
 mod inputs;
 mod outputs;
 mod top;
