@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::snapshot;
 use crate::support::{Folder, root};
+use crate::traces::explain::gloo_rank;
 
 /// Asked of each sample, which `$` stands for. Most samples answer only some.
 const OF_EVERY_SAMPLE: &[&str] = &[
@@ -20,7 +21,6 @@ const OF_EVERY_SAMPLE: &[&str] = &[
     "model $",
     "behaviour $",
     "compare old=$ new=$",
-    "history 1=$ 2=$ 3=$ 4=$",
 ];
 
 /// For the tables that only a flag brings.
@@ -30,8 +30,24 @@ const WITH_FLAGS: &[&str] = &[
     "schedule sim-folder/run --cores 1",
     "schedule sim-folder/run --delay 140",
     "model extrap-text/solver.txt --at p=512",
+    "model extrap-text/solver.txt --expect p^3",
     "behaviour annotated/copy.log --at n=100",
+    "report trace-event/job",
 ];
+
+/// For the tables that no sample brings.
+fn of_made_up_inputs() -> [Value; 4] {
+    let marked = r#"{"name":"link","cat":"critical path component","ph":"X","ts":0,"dur":9,"pid":1,"tid":0}"#;
+    let bazel = format!(r#"{{"otherData":{{"bazel_version":"8"}},"traceEvents":[{marked}]}}"#);
+    let folder = Folder::with(&[("bazel.json", &bazel), ("cut.json", &bazel.replace("]}", ",{\"na"))]);
+    for number in 0..16 {
+        let time = if number < 8 { 100 } else { 200 } + number % 3;
+        let log = format!("commit: {number}\nBenchmarkSort 10 {time} ns/op\n");
+        folder.write(&format!("logs/{number}.txt"), log);
+    }
+    (0..3).for_each(|rank| folder.write(&format!("job/{rank}.json"), gloo_rank(rank, Some(1))));
+    ["bazel.json", "cut.json", "job", "history logs"].map(|arguments| folder.json(arguments))
+}
 
 /// Adds `PATH: TYPE` for each value below `path`. Null adds nothing, as any value may be missing.
 fn describe(path: &str, value: &Value, lines: &mut BTreeSet<String>) {
@@ -63,6 +79,7 @@ fn the_json_keeps_its_promises() {
         entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect::<Vec<_>>()
     };
     let mut reports: Vec<Value> = WITH_FLAGS.iter().map(|arguments| folder.json(arguments)).collect();
+    reports.extend(of_made_up_inputs());
     for format in names("") {
         for sample in names(&format) {
             let ask = |question: &&str| {
