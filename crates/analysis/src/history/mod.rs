@@ -23,7 +23,6 @@ use crate::compare::logs::side::{Key, Metrics, Side, combine};
 use crate::compare::significance::adjust;
 use crate::compare::tables::changes_table;
 use crate::compare::{Change, Comparison, Criteria, Verdict, apply_gate};
-use crate::names::pattern_for;
 use crate::selection::Filter;
 use crate::stats::{Results, metric_named};
 use crate::{Analysis, Selection, Summarised};
@@ -235,11 +234,9 @@ impl Analysis for History {
             .flat_map(|run| &run.subject.paths)
             .collect();
         let show = |name: &str| {
-            runs[0].subject.next_on(
-                &recent,
-                "stats",
-                &["--filter", &pattern_for(named.original(naming.plain(name)))],
-            )
+            let pattern = named.pattern_for(naming.plain(name));
+            let flags: Vec<_> = pattern.iter().flat_map(|pattern| ["--filter", pattern]).collect();
+            runs[0].subject.next_on(&recent, "stats", &flags)
         };
         let is_sure = |kind| ["failed", "regression", "improvement", "removed"].contains(&kind);
         let sure = findings(&newest, criteria, &show).into_iter().filter(|finding| is_sure(finding.kind));

@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use whyslow_model::{Map, RunInfo};
+use whyslow_model::{OrderedSet, RunInfo};
 
 use super::order::Commit;
 use crate::compare::logs::naming::{File, files};
+use crate::names::pattern_for;
 use crate::selection::Filter;
 use crate::stats::Results;
 
 /// The results of each commit, in which simulations are named and filtered.
 pub(super) struct Named<'a> {
     commits: Vec<Vec<(&'a RunInfo, Cow<'a, Results>)>>,
-    /// What each simulation that is named after its file is called in that file.
-    originals: Map<String, &'a str>,
+    simulations: OrderedSet<String>,
 }
 
 impl<'a> Named<'a> {
@@ -23,7 +23,7 @@ impl<'a> Named<'a> {
         let all: Vec<_> = commits.iter().map(|commit| files(commit.runs.iter().copied())).collect();
         let are_several =
             all.iter().any(|files| files.iter().filter(|file| file.1.is_simulation).count() > 1);
-        let mut named = Self { commits: Vec::new(), originals: Map::default() };
+        let mut named = Self { commits: Vec::new(), simulations: OrderedSet::default() };
         for (commit, files) in commits.iter().zip(all) {
             let mut kept = Vec::new();
             for (info, original) in files {
@@ -34,7 +34,7 @@ impl<'a> Named<'a> {
                     let entries = &mut results.to_mut().entries;
                     entries.retain(|_| filter.keeps(&name));
                     entries.iter_mut().for_each(|entry| entry.name.clone_from(&name));
-                    named.originals.insert(name, &first.name);
+                    named.simulations.insert(name);
                 }
                 kept.push((info, results));
             }
@@ -51,9 +51,9 @@ impl<'a> Named<'a> {
             .collect()
     }
 
-    /// The name that other commands know a benchmark by.
-    pub fn original<'n>(&'n self, name: &'n str) -> &'n str {
-        self.originals.get(name).copied().unwrap_or(name)
+    /// The `--filter` that picks a benchmark in other commands. They name simulations in their own way.
+    pub fn pattern_for(&self, name: &str) -> Option<String> {
+        (!self.simulations.contains(name)).then(|| pattern_for(name))
     }
 }
 

@@ -8,7 +8,6 @@ use super::simulations::Named;
 use crate::compare::logs::side::Metrics;
 use crate::compare::tables::percent_cell;
 use crate::compare::{Change, Verdict};
-use crate::names::pattern_for;
 use crate::pictures::plots::{add_plot_rows, numbers};
 use crate::stats::{a_few, hide_empty_columns};
 
@@ -122,12 +121,10 @@ pub(super) fn findings<'a>(
         let is_named = |at: usize| {
             commits[at].runs.iter().all(|run| run.subject.info.file.starts_with(&commits[at].path))
         };
+        let pattern = named.pattern_for(&change.name);
+        let flags: Vec<_> = pattern.iter().flat_map(|pattern| ["--filter", pattern]).collect();
         match is_named(at) && is_named(*previous) {
-            true => finding.next(subject.next_on(
-                &paths,
-                "compare",
-                &["--filter", &pattern_for(named.original(&change.name))],
-            )),
+            true => finding.next(subject.next_on(&paths, "compare", &flags)),
             false => finding,
         }
     };

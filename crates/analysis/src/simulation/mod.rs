@@ -25,7 +25,7 @@ use crate::explain::Section;
 use crate::names::pattern_for;
 use crate::selection::Filter;
 
-/// The user's filter. `history` and `model` ask for a whole run by the name of its series, which keeps all.
+/// The user's filter. `model` asks for a whole run by the name of its series, which keeps all.
 fn name_filter(selection: &Selection) -> Result<Filter> {
     let whole_run = pattern_for(layout::UNNAMED);
     Filter::new("--filter", selection.filter.as_deref().filter(|pattern| *pattern != whole_run))

@@ -150,6 +150,7 @@ fn history_and_model_read_a_run_as_a_benchmark() {
     }
     let history = folder.json("history history");
     assert_close(&row(&history, "steps", "metric", "cycles")["change_pct"], 50.0, 1e-9);
+    assert_eq!(history["findings"][0]["next"], "whyslow compare history/06.log history/07.log");
     folder.follow_findings(&history);
     assert_eq!(rows(&folder.json("stats history/01.log --filter '^simulation$'"), "summary").len(), 1);
     let models = folder.json(r"model sizes --param-from 'n(?<n>\d+)' --metric cycles");
