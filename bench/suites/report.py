@@ -11,7 +11,7 @@ from harness import ROOT, Figure, Setup, at_least, at_most
 SPANS = 1_000_000
 # A generated PyTorch trace of this size has just under a million spans.
 KINETO_MB = 500
-BENCHMARKS = 500
+BENCHMARKS = (500, 1000)
 
 
 def run(setup: Setup) -> Iterator[Figure]:
@@ -32,13 +32,14 @@ def run(setup: Setup) -> Iterator[Figure]:
             yield at_most(f"{name}: seconds until `{view}` is drawn", min(each[view] for each in visits), 2)
         yield at_least(f"{name}: frames a second in a pan", max(each["pan"] for each in visits), 30)
 
-    flags = ["--benchmarks", str(BENCHMARKS), "--runs", "10", "--changed", str(BENCHMARKS // 10), "pair"]
-    logs = setup.generated(f"report-{BENCHMARKS}", sys.executable, setup.tools / "gen_bench.py", *flags)
-    for command in ("compare", "report"):
-        subprocess.run(
-            [setup.whyslow, command, logs / "old.txt", logs / "new.txt", "-q", "-o", page], check=True
-        )
-        yield at_most(f"`{command}` of {BENCHMARKS:,} benchmarks: KB of page", page.stat().st_size / 1e3, 500)
+    for count in BENCHMARKS:
+        flags = ["--benchmarks", str(count), "--runs", "10", "--changed", str(count // 10), "pair"]
+        logs = setup.generated(f"report-{count}", sys.executable, setup.tools / "gen_bench.py", *flags)
+        for command in ("compare", "report"):
+            subprocess.run(
+                [setup.whyslow, command, logs / "old.txt", logs / "new.txt", "-q", "-o", page], check=True
+            )
+            yield at_most(f"`{command}` of {count:,} benchmarks: KB of page", page.stat().st_size / 1e3, 500)
 
 
 def spans(setup: Setup, trace: Path) -> int:
