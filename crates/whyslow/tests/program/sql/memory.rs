@@ -1,10 +1,7 @@
 //! `--memory-limit`.
 
-use std::process::Command;
-use std::time::Duration;
-
-use super::{JOB, asking, command, engine, run, worked_queries};
-use crate::support::{Folder, Outcome, root};
+use super::{JOB, asking, run, worked_queries};
+use crate::support::{Folder, root};
 
 #[test]
 #[ignore = "needs whyslow-sql"]
@@ -34,6 +31,10 @@ fn under_a_limit_a_join_can_spill_and_no_partitions_compete() {
 #[ignore = "needs whyslow-sql"]
 fn an_interrupted_sort_leaves_nothing_on_disk() {
     use std::os::unix::process::CommandExt;
+    use std::process::Command;
+    use std::time::Duration;
+
+    use super::command;
 
     fn holds_a_file(folder: &std::path::Path) -> bool {
         let mut paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -63,6 +64,11 @@ fn an_interrupted_sort_leaves_nothing_on_disk() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs whyslow-sql and Python"]
 fn a_folder_larger_than_the_limit_is_sorted_within_it() {
+    use std::process::Command;
+
+    use super::engine;
+    use crate::support::Outcome;
+
     const PEAK: &str = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); \
                         print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)";
     const LIMIT: u64 = 256_000_000;
