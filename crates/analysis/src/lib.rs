@@ -6,6 +6,7 @@ pub mod behaviour;
 pub mod blame;
 pub mod compare;
 pub mod convert;
+mod erased;
 pub mod execution;
 pub mod growth;
 pub mod history;
@@ -33,6 +34,7 @@ mod tree;
 
 pub use analysis::Analysis;
 pub use critical::{CriticalPath, CriticalPathOptions, WhatIf};
+pub use erased::{AnyAnalysis, AnySummary, Erased};
 pub use explain::{Explain, ExplainOptions};
 pub use gpu::{Gpu, GpuOptions, Peaks};
 pub use pictures::Pictured;

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::cmp::Ordering;
 
-use whyslow_model::{Basis, Finding, Map, OrderedMap};
+use whyslow_model::{Basis, Finding, Map, OrderBy, OrderedMap};
 
 use crate::claim::{Claim, Standing};
 use crate::portion::{Piece, Portion};
@@ -24,7 +24,7 @@ pub(crate) fn rank(claims: Vec<Claim>) -> Vec<Finding> {
 /// Causes first, by gain, and then their symptoms in the same order.
 pub(crate) fn ranked(mut claims: Vec<Claim>) -> Vec<Claim> {
     // The claim that explains more takes its time first.
-    claims.sort_by(|left, right| left.standing.cmp(&right.standing).then(by_size(left, right)));
+    claims.order_by(|left, right| left.standing.cmp(&right.standing).then(by_size(left, right)));
     let mut ledgers: Map<Option<String>, Ledger> = Map::default();
     let mut causes: Vec<(usize, Claim)> = Vec::new();
     let mut symptoms: Vec<(usize, Claim)> = Vec::new();
@@ -43,7 +43,7 @@ pub(crate) fn ranked(mut claims: Vec<Claim>) -> Vec<Claim> {
         }
     }
 
-    causes.sort_by(|(_, left), (_, right)| tier(left).cmp(&tier(right)).then(by_size(left, right)));
+    causes.order_by(|(_, left), (_, right)| tier(left).cmp(&tier(right)).then(by_size(left, right)));
     if let Some((_, first)) = causes.first_mut()
         && first.standing == Standing::Hotspot
         && first.finding.gain.is_some()
@@ -55,7 +55,7 @@ pub(crate) fn ranked(mut claims: Vec<Claim>) -> Vec<Claim> {
     for (position, (cause, _)) in causes.iter().enumerate() {
         positions[*cause] = position;
     }
-    symptoms.sort_by_key(|(cause, _)| positions[*cause]);
+    symptoms.order_by_key(|(cause, _)| positions[*cause]);
     let symptoms = symptoms.into_iter().map(|(cause, mut claim)| {
         claim.finding.caused_by = Some(positions[cause]);
         claim

@@ -1,6 +1,6 @@
 //! How long a run's steps take.
 
-use whyslow_model::{Interval, Result, Wants};
+use whyslow_model::{Interval, OrderBy, Result, Wants};
 
 use crate::engine::{Fact, Facts, File, Part, Query};
 use crate::launches::Launches;
@@ -101,7 +101,7 @@ impl Fact for StepTimes {
     fn merge(parts: Vec<Part<Self>>, _run: &Facts) -> Result<Option<Self>> {
         let (label, files) = (parts[0].summary.label.clone(), parts.len());
         let mut steps: Vec<_> = parts.into_iter().flat_map(|part| part.summary.steps).collect();
-        steps.sort_by(|left, right| left.paced.total_cmp(&right.paced));
+        steps.order_by(|left, right| left.paced.total_cmp(&right.paced));
         Ok(Some(Self { label, files, steps }))
     }
 }

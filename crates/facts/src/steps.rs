@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Interval, IntervalSet, Role, Run, SpanRef};
+use whyslow_model::{Interval, IntervalSet, OrderBy, Role, Run, SpanRef};
 
 use crate::engine::{File, FileIndex};
 
@@ -112,7 +112,7 @@ fn mark_warm_up(steps: &mut [Step]) {
     let mut typical: Vec<&mut Step> = steps.iter_mut().filter(|step| step.is_typical).collect();
     let half = typical.len() / 2;
     let mut later: Vec<i64> = typical[half..].iter().map(|step| step.time.duration()).collect();
-    later.sort_unstable();
+    later.order();
     let factor = if later.len() > 1 { WARM_UP_FACTOR } else { LONE_WARM_UP_FACTOR };
     let is_slow = |step: &Step| step.time.duration() as f64 > factor * later[later.len() / 2] as f64;
     typical[..half].iter_mut().take_while(|step| is_slow(step)).for_each(|step| step.is_typical = false);

@@ -1,6 +1,6 @@
 //! How a profile's threads share the work: phases in which one runs alone, and Python threads that take turns.
 
-use whyslow_model::{Map, Measure, MetricId, OrderedMap, Result, Run, Sample, Wants};
+use whyslow_model::{Map, Measure, MetricId, OrderBy, OrderEntries, OrderedMap, Result, Run, Sample, Wants};
 
 use crate::classify::{Classes, Language, Parallel, Purpose};
 use crate::engine::{Fact, Facts, File, Part, Query};
@@ -84,7 +84,7 @@ impl Fact for Phases {
             .iter()
             .for_each(|sample| runs_user_code[sample.value.location.index()] |= owner(sample).is_some());
         samples.retain(|sample| runs_user_code[sample.value.location.index()]);
-        samples.sort_by_key(|sample| sample.time);
+        samples.order_by_key(|sample| sample.time);
 
         let mut serial: OrderedMap<String, f64> = OrderedMap::default();
         let (mut shared, mut gaps) = (vec![Vec::new()], Vec::new());
@@ -120,7 +120,7 @@ impl Fact for Phases {
         serial.retain(|name, alone| {
             together.get(name.as_str()).is_none_or(|together| *together < 0.5 * *alone)
         });
-        serial.sort_by(|_, left, _, right| right.total_cmp(left));
+        serial.order_by(|_, left, _, right| right.total_cmp(left));
         Ok(Some(Self { serial: serial.into_iter().collect(), parallel, threads: threads.min(cores) }))
     }
 
@@ -179,7 +179,7 @@ impl Fact for SharedPython {
                 (members > 1 && most < 0.8 * sum).then_some((process, frame, members, sum))
             })
             .collect();
-        shared.sort_by(|left, right| right.3.total_cmp(&left.3));
+        shared.order_by(|left, right| right.3.total_cmp(&left.3));
         let Some(&(process, frame, threads, _)) = shared.first() else { return Ok(None) };
         let amount = shared.iter().filter(|each| each.0 == process).map(|each| each.3).sum();
         Ok(Some(Self { function: run.label(frame).to_owned(), threads, amount }))

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use whyslow_model::{
-    Frame, LocationId, Map, Measure, Metric, MetricId, PathId, Role, Run, Sample, Unit, Value,
+    Frame, LocationId, Map, Measure, Metric, MetricId, OrderBy, PathId, Role, Run, Sample, Unit, Value,
 };
 
 /// A node of V8's call tree. Files give either `parent` or `children`.
@@ -105,7 +105,7 @@ impl V8Profile {
         }
         let (time, count) = add_metrics(run, metric);
 
-        self.samples.sort_by_key(|&(time, _)| time);
+        self.samples.order_by_key(|&(time, _)| time);
         let ends = self.samples.iter().skip(1).map(|&(time, _)| Some(time)).chain([self.end]);
         let mut dropped = 0;
         for (&(start, node), end) in self.samples.iter().zip(ends) {

@@ -1,5 +1,6 @@
 //! What an analysis asks of readers.
 
+use crate::OrderBy;
 use serde::{Deserialize, Serialize};
 
 /// The optional parts of a run that an analysis will look at. Readers skip the others, which is
@@ -72,7 +73,7 @@ impl Wants {
     pub fn union(self, other: Self) -> Self {
         let join = |mut names: Vec<String>, more: Vec<String>| {
             names.extend(more);
-            names.sort();
+            names.order();
             names.dedup();
             names
         };

@@ -7,7 +7,7 @@ use whyslow_facts::behaviour::{LATENCY, Learnt, validations};
 use whyslow_facts::engine::Query;
 use whyslow_facts::formulas::fit::Estimate;
 use whyslow_facts::formulas::formula::Formula;
-use whyslow_model::{Amount, Cell, Columns, Parameters, Rows, StrId, Table, Unit};
+use whyslow_model::{Amount, Cell, Columns, OrderBy, Parameters, Rows, StrId, Table, Unit};
 
 use crate::growth::cells::{at_cell, ratio};
 
@@ -107,7 +107,7 @@ impl<'a> Tables<'a> {
             if (1..shown.len()).contains(&self.query.selection.top) {
                 let at =
                     (self.targets_of)(learnt).first().cloned().unwrap_or_else(|| learnt.program.costliest());
-                shown.sort_by_cached_key(|&site| {
+                shown.order_by_cached_key(|&site| {
                     Reverse(sites.latency_at(site, &at).map_or(0, |cost| cost.value.max(0.0).to_bits()))
                 });
             }

@@ -12,7 +12,7 @@ use whyslow_facts::delays::Delays;
 use whyslow_facts::engine::{Facts, Survey, need};
 use whyslow_facts::names::short_name;
 use whyslow_facts::waits::{Library, WaitKind, Waits};
-use whyslow_model::{Amount, Cell, Columns, Report, Result, Rows, Table, Unit};
+use whyslow_model::{Amount, Cell, Columns, OrderBy, Report, Result, Rows, Table, Unit};
 
 use crate::section::Section;
 
@@ -291,7 +291,7 @@ impl<'a> Tables<'a> {
                     );
                 }
             }
-            rows.sort_by(|left, right| right.1.time.total_cmp(&left.1.time));
+            rows.order_by(|left, right| right.1.time.total_cmp(&left.1.time));
             rows
         });
         let table = self

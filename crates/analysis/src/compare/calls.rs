@@ -9,7 +9,7 @@ use whyslow_facts::call_changes::{CallChanges, Difference, change_in};
 use whyslow_facts::comparison::{Change, Verdict};
 use whyslow_facts::engine::{Query, Survey, joint};
 use whyslow_facts::names::short_name;
-use whyslow_model::{Amount, Cell, Map, Metric, Report, Result, Rows, StrId, Table, limits};
+use whyslow_model::{Amount, Cell, Map, Metric, OrderBy, Report, Result, Rows, StrId, Table, limits};
 
 use crate::changes::{ChangeRow, FrontEnd, change_columns, geomeans_table};
 use crate::flame::Flame;
@@ -135,7 +135,7 @@ fn path_rows<'a>(of: &'a Difference, query: &Query) -> (Vec<PathRow<'a>>, usize)
     let own = |node: usize| overlay.changes[node].own;
     let mut changed: Vec<usize> =
         overlay.nodes().filter(|&node| matches[node] && own(node)[0] != own(node)[1]).collect();
-    changed.sort_by_cached_key(|&node| !change_in(own(node)).abs().to_bits());
+    changed.order_by_cached_key(|&node| !change_in(own(node)).abs().to_bits());
 
     let mut names: Map<StrId, Arc<str>> = Map::default();
     let (mut rows, mut frames) = (Vec::new(), 0);

@@ -10,8 +10,8 @@ use whyslow_facts::schedule::same_run;
 use whyslow_facts::selection::Filter;
 use whyslow_facts::selection::Selection;
 use whyslow_model::{
-    Diagnostic, Frame, Interval, Location, LocationKind, Map, Report, Result, Role, Run, Schedule, Span,
-    TagId, ThreadState, Track, Wants,
+    Diagnostic, Frame, Interval, Location, LocationKind, Map, OrderBy, Report, Result, Role, Run, Schedule,
+    Span, TagId, ThreadState, Track, Wants,
 };
 
 use crate::analysis::Analysis;
@@ -112,7 +112,7 @@ impl Analysis for Gather {
         let has_tasks =
             |file: &Kept| file.run.schedule.as_ref().is_some_and(|schedule| !schedule.tasks.is_empty());
         let is_only_run = files.iter().filter(|file| has_tasks(file)).count() == 1;
-        files.sort_by_key(|file| {
+        files.order_by_key(|file| {
             (!has_tasks(file), Reverse(if has_tasks(file) { file.run.timeline.span_count() } else { 0 }))
         });
 

@@ -1,7 +1,7 @@
 //! The evidence of a finding that is about nodes of the call tree, made from those very nodes.
 
 use whyslow_facts::call_tree::{NamedTree, OUTSIDE, ROOT};
-use whyslow_model::{Bar, Exhibit, Finding, FrameKind, OrderedMap, Source};
+use whyslow_model::{Bar, Exhibit, Finding, FrameKind, OrderBy, OrderedMap, Source};
 
 use super::Flame;
 
@@ -56,7 +56,7 @@ fn by_line(tree: &NamedTree, amounts: &[f64], source: &Source) -> Option<Exhibit
     let title = format!("by source line of {}", whyslow_facts::names::short_name(function));
     let mut exhibit = Exhibit::new(title, bars.collect());
     let place = |bar: &Bar| bar.source.as_ref().map(|source| (source.file.clone(), source.line));
-    exhibit.bars.sort_by_key(|bar| (bar.source.is_none(), place(bar)));
+    exhibit.bars.order_by_key(|bar| (bar.source.is_none(), place(bar)));
     Some(exhibit)
 }
 

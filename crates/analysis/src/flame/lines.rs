@@ -1,7 +1,7 @@
 //! The cost of each function's source lines, which a flame graph folds into the function.
 
 use whyslow_facts::call_tree::MergedPaths;
-use whyslow_model::{Cell, FrameKind, OrderedMap};
+use whyslow_model::{Cell, FrameKind, OrderBy, OrderedMap};
 
 /// The lines of one metric that a page keeps, the costliest first.
 const MOST_LINES: usize = 20_000;
@@ -56,9 +56,9 @@ impl Lines {
     /// (function, name, self, total), in order of line. `position` finds a function by its name and file.
     pub fn written(&self, position: impl Fn(&str, &str) -> Option<usize>) -> Vec<(usize, &str, Cell, Cell)> {
         let mut lines: Vec<_> = self.0.iter().collect();
-        lines.sort_by(|(_, left), (_, right)| right[1].abs().total_cmp(&left[1].abs()));
+        lines.order_by(|(_, left), (_, right)| right[1].abs().total_cmp(&left[1].abs()));
         lines.truncate(MOST_LINES);
-        lines.sort_by_key(|(line, _)| line.number);
+        lines.order_by_key(|(line, _)| line.number);
         let placed = lines.into_iter().filter_map(|(Line { function, name, .. }, &[own, total])| {
             Some((position(&function.0, &function.1)?, name.as_str(), own.into(), total.into()))
         });

@@ -2,7 +2,7 @@
 
 use whyslow_facts::device::Choice;
 use whyslow_facts::waits::{Library, Record, Turn, Waits};
-use whyslow_model::{Amount, OrderedMap, Table};
+use whyslow_model::{Amount, OrderBy, OrderedMap, Table};
 
 use super::tables::{Job, Jobs, bandwidth_unit, bytes, time};
 
@@ -69,7 +69,7 @@ fn collectives_of<'a>(jobs: &Jobs<'_>, job: &Job<'a>) -> Vec<Collective<'a>> {
         }
     }
     let mut sums: Vec<_> = sums.into_values().filter(|sum| jobs.query.filter.keeps(sum.name)).collect();
-    sums.sort_by(|left, right| right.time.total_cmp(&left.time));
+    sums.order_by(|left, right| right.time.total_cmp(&left.time));
     sums
 }
 

@@ -6,7 +6,7 @@ use whyslow_facts::formulas::curve::number;
 use whyslow_facts::formulas::fit::{Estimate, Point};
 use whyslow_facts::formulas::target::{LOOK_AHEAD, at_text};
 use whyslow_facts::growth::Model;
-use whyslow_model::{Cell, Parameter, Parameters, Report, Table};
+use whyslow_model::{Cell, OrderBy, Parameter, Parameters, Report, Table};
 
 use crate::plots::numbers;
 
@@ -33,7 +33,7 @@ impl<'a> Line<'a> {
         let is_held =
             |point: &&Point| (0..largest.len()).all(|each| each == axis || point.at[each] == largest[each]);
         let mut points: Vec<_> = curve.points.iter().filter(is_held).collect();
-        points.sort_by(|left, right| left.at[axis].total_cmp(&right.at[axis]));
+        points.order_by(|left, right| left.at[axis].total_cmp(&right.at[axis]));
 
         let first = curve.fit.axes[axis].values[0];
         let furthest = targets.iter().filter_map(|at| number(at, name)).reduce(f64::max);

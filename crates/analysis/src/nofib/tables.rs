@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whyslow_model::{Error, GhcStats, NofibLog, NofibProgram, OrderedSet, Result, Timing};
+use whyslow_model::{Error, GhcStats, NofibLog, NofibProgram, OrderBy, OrderedSet, Result, Timing};
 
 use super::cell::Cell;
 use super::options::NamedLog;
@@ -62,7 +62,7 @@ pub(super) fn all(logs: &[NamedLog]) -> Vec<Table<'_>> {
     let names: OrderedSet<&str> =
         logs.iter().flat_map(|named| &named.log.counters).map(String::as_str).collect();
     let mut counters: Vec<_> = names.into_iter().map(|name| (name, name, Source::Counter)).collect();
-    counters.sort_by_key(|(name, ..)| name.starts_with("GC"));
+    counters.order_by_key(|(name, ..)| name.starts_with("GC"));
     counters
         .into_iter()
         .chain(STANDARD)

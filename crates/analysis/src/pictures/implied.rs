@@ -1,8 +1,8 @@
 //! Tracks and arrows that a run implies without holding them as such.
 
 use whyslow_model::{
-    FrameId, Interval, LocationId, LocationKind, Map, OrderedMap, OrderedSet, PathId, Role, Run, Sample,
-    Span, SpanRef, TagId, TaskKey, ThreadState, Track,
+    FrameId, Interval, LocationId, LocationKind, Map, OrderBy, OrderedMap, OrderedSet, PathId, Role, Run,
+    Sample, Span, SpanRef, TagId, TaskKey, ThreadState, Track,
 };
 
 use super::lane::Place;
@@ -20,7 +20,7 @@ pub(super) fn place(run: &Run, location: LocationId, aside: Option<&'static str>
 }
 
 fn track_of(mut spans: Vec<Span>) -> Track {
-    spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    spans.order_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
     Track { location: LocationId::default(), spans }
 }
 
@@ -89,7 +89,7 @@ pub(super) fn sampled(run: &Run) -> Vec<(Place, Track)> {
     for sample in samples.iter().filter(|sample| !has_states && sample.metric == samples[0].metric) {
         by_location.entry(sample.value.location).or_default().push(sample);
     }
-    by_location.values_mut().for_each(|samples| samples.sort_by_key(|sample| sample.time));
+    by_location.values_mut().for_each(|samples| samples.order_by_key(|sample| sample.time));
     let pairs = by_location.values().flat_map(|samples| samples.windows(2));
     let mut gaps: Vec<i64> = pairs.map(|pair| pair[1].time - pair[0].time).filter(|&gap| gap > 0).collect();
     gaps.sort_unstable();

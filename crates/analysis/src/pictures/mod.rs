@@ -20,11 +20,12 @@ use whyslow_model::{Picture, Report, Result, Run, Table, Wants};
 use self::sketch::{Load, Sketch};
 use crate::analysis::Analysis;
 use crate::critical::{CriticalPath, CriticalPathOptions, CriticalPathSummary};
+use crate::erased::{AnyAnalysis, AnySummary};
 use crate::flame::Flame;
 
 /// An analysis, and the pictures of the data that it looked at.
-pub struct Pictured<'a, A> {
-    analysis: &'a A,
+pub struct Pictured<'a> {
+    analysis: &'a AnyAnalysis<'a>,
     selection: &'a Selection,
     stacks: Arc<StackFilter>,
     usual_rules: Rules,
@@ -34,16 +35,16 @@ pub struct Pictured<'a, A> {
 }
 
 /// What [`Pictured`] keeps of a file.
-pub struct PicturedSummary<S> {
-    own: Option<S>,
+pub struct PicturedSummary {
+    own: Option<AnySummary>,
     sketch: Option<Sketch>,
     flame: Option<Flame>,
     path: Option<CriticalPathSummary>,
 }
 
-impl<'a, A: Analysis> Pictured<'a, A> {
+impl<'a> Pictured<'a> {
     /// `selection` is that of [`Analysis::pictured`].
-    pub fn new(analysis: &'a A, selection: &'a Selection) -> Result<Self> {
+    pub fn new(analysis: &'a AnyAnalysis<'a>, selection: &'a Selection) -> Result<Self> {
         let mut options = CriticalPathOptions::default();
         options.selection.range.clone_from(&selection.range);
         let stacks =
@@ -69,8 +70,8 @@ impl<'a, A: Analysis> Pictured<'a, A> {
     }
 }
 
-impl<A: Analysis> Analysis for Pictured<'_, A> {
-    type Summary = PicturedSummary<A::Summary>;
+impl Analysis for Pictured<'_> {
+    type Summary = PicturedSummary;
 
     fn wants(&self) -> Wants {
         let own = self.analysis.wants();

@@ -1,7 +1,7 @@
 //! The tables of tasks, cores and calendars.
 
 use whyslow_facts::schedule::{Causes, Clash, Faults, ScheduledRun, Study};
-use whyslow_model::{Amount, Columns, Table, TaskKey};
+use whyslow_model::{Amount, Columns, OrderBy, Table, TaskKey};
 
 use super::rows::{Row, Runs, id};
 
@@ -94,7 +94,7 @@ pub(super) fn cores(runs: &Runs) -> Table {
         let all = run.study.iter().flat_map(|study| &study.cores);
         let mut cores: Vec<_> = all.map(|(position, causes)| (&run.cores[*position], causes)).collect();
         cores.retain(|(core, _)| runs.keeps(&core.name));
-        cores.sort_by_key(|(_, causes)| -causes.busy);
+        cores.order_by_key(|(_, causes)| -causes.busy);
         cores
     });
     let table = runs

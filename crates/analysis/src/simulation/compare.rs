@@ -7,7 +7,7 @@ use whyslow_facts::simulation::{
     Bottleneck, Matched, Measure, Question, Side, SimulationChanges, Stretch, differing_options,
     matched_kernels, ratio,
 };
-use whyslow_model::{Amount, Report, Result, Rows, Table};
+use whyslow_model::{Amount, OrderBy, Report, Result, Rows, Table};
 
 use super::figure_columns::figure;
 use super::headline::headline;
@@ -157,7 +157,7 @@ fn launches<'a>(side: &Side<'a>) -> Vec<Launch<'a>> {
         launches.extend(matched.into_iter().map(|matched| Launch { benchmark, matched, whole_rise, whole }));
     }
     let size = |launch: &Launch| launch.matched.rise().abs() / launch.whole;
-    launches.sort_by(|left, right| size(right).total_cmp(&size(left)));
+    launches.order_by(|left, right| size(right).total_cmp(&size(left)));
     launches
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use whyslow_facts::selection::Filter;
 use whyslow_facts::simulation::{self, Asked, Bottleneck, Entry, GpuStretch, Stretch, ratio, stream_of};
 use whyslow_model::GpuCount::{Cycles, Instructions};
-use whyslow_model::{Amount, Cell, GpuKernel, GpuLog, Rows, StatisticsBlock, Table, Unit};
+use whyslow_model::{Amount, Cell, GpuKernel, GpuLog, OrderBy, Rows, StatisticsBlock, Table, Unit};
 
 use super::figure_columns::{Figures, Row, axes};
 
@@ -90,9 +90,9 @@ pub(super) fn kernels(entries: &[Entry], asked: &Asked, filter: &Filter, top: us
         let mut kept = entry.blocks_kept(filter);
         if top > 0 && kept.len() > top {
             omitted += kept.len() - top;
-            kept.sort_by_key(|&block| Reverse(log.blocks[block].counts.get(Cycles)));
+            kept.order_by_key(|&block| Reverse(log.blocks[block].counts.get(Cycles)));
             kept.truncate(top);
-            kept.sort_unstable();
+            kept.order();
         }
         rows.extend(
             kept.into_iter()

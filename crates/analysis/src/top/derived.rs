@@ -3,7 +3,7 @@
 use whyslow_facts::engine::{Gathered, Plan, Query, Summarised, Survey, need};
 use whyslow_facts::expression::{Expression, derivations};
 use whyslow_facts::flat::{Flat, FlatPart, FlatProfile, RowName, Totals};
-use whyslow_model::{Amount, Error, OrderedMap, OrderedSet, Result, Rows, Run, Table, Wants};
+use whyslow_model::{Amount, Error, OrderBy, OrderedMap, OrderedSet, Result, Rows, Run, Table, Wants};
 
 /// The name of the first row, which is about all that the filters keep.
 const WHOLE: &str = "(total)";
@@ -117,7 +117,7 @@ impl Derived {
         let mut rows: Vec<_> = kept
             .map(|key| row(key.name, values(key, |totals| totals.own), values(key, |totals| totals.total)))
             .collect();
-        rows.sort_by(|left, right| {
+        rows.order_by(|left, right| {
             right.own[0].unwrap_or(0.0).total_cmp(&left.own[0].unwrap_or(0.0)).then(left.name.cmp(right.name))
         });
         let wholes: Vec<f64> = flats.iter().map(|flat| flat.whole()).collect();

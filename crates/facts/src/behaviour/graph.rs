@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use whyslow_model::{Map, OrderedMap, OrderedSet, Setting, StrId};
+use whyslow_model::{Map, OrderBy, OrderEntries, OrderedMap, OrderedSet, Setting, StrId};
 
 /// The start of a run as a source, and its end as a target.
 const OUTSIDE: StrId = StrId::EMPTY;
@@ -22,7 +22,7 @@ impl Graph {
         for (&edge, moments) in settings.iter().flat_map(|setting| &setting.edges) {
             *taken.entry(edge).or_default() += moments.sum();
         }
-        taken.sort_by(|_, left, _, right| left.total_cmp(right));
+        taken.order_by(|_, left, _, right| left.total_cmp(right));
         let mut graph =
             Self { successors: OrderedMap::default(), predecessors: Map::default(), order: Vec::new() };
         for &(from, to) in taken.keys() {
@@ -63,7 +63,7 @@ impl Graph {
             self.successors.iter().flat_map(|(from, targets)| targets.iter().map(move |to| (from, to)));
         let spans = edges.filter_map(|(from, to)| Some((*positions.get(to)?, *positions.get(from)?)));
         let mut back: Vec<_> = spans.filter(|(first, last)| first < last).collect();
-        back.sort_by_key(|&(first, last)| (first, std::cmp::Reverse(last)));
+        back.order_by_key(|&(first, last)| (first, std::cmp::Reverse(last)));
         let (mut loops, mut open) = (Vec::<(usize, usize)>::new(), Vec::<usize>::new());
         for (first, last) in back {
             open.retain(|&outer| loops[outer].1 >= first);

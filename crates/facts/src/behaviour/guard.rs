@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Parameter, Parameters};
+use whyslow_model::{OrderBy, Parameter, Parameters};
 
 use crate::formulas::curve::number;
 
@@ -105,7 +105,7 @@ fn best_test(examples: &[Example<'_>]) -> Option<(String, Test)> {
         words.iter().for_each(|(&word, &votes)| offer(Test::Is(word.clone()), votes));
         words.iter().for_each(|(&word, &votes)| offer(Test::IsNot(word.clone()), rest(all, votes)));
 
-        numbers.sort_by(|left, right| left.0.total_cmp(&right.0));
+        numbers.order_by(|left, right| left.0.total_cmp(&right.0));
         let (mut numeric, mut below) = (Votes::default(), Votes::default());
         numbers.iter().for_each(|&(_, side)| numeric[side] += 1.0);
         for equal in numbers.chunk_by(|left, right| left.0 == right.0) {

@@ -181,7 +181,7 @@ impl Program {
     pub fn values(&self, name: &str) -> Vec<f64> {
         let mut values: Vec<_> =
             self.settings.iter().filter_map(|each| number(&each.parameters, name)).collect();
-        values.sort_by(f64::total_cmp);
+        values.sort_unstable_by(f64::total_cmp);
         values.dedup();
         values
     }

@@ -1,6 +1,6 @@
 //! Benchmark logs side by side, before any comparison.
 
-use whyslow_model::{Better, Error, Metric, Result};
+use whyslow_model::{Better, Error, Metric, OrderBy, Result};
 
 use super::rates::with_rates;
 use super::results::{Entry, Results, centre_of, metric_named};
@@ -50,7 +50,7 @@ impl BenchmarkLog {
             .iter()
             .filter_map(|entry| Some((&*entry.name, centre_of(&entry.observed, self.results.centre)?)));
         let mut centres: Vec<_> = centres.collect();
-        centres.sort_by(|left, right| left.1.total_cmp(&right.1));
+        centres.order_by(|left, right| left.1.total_cmp(&right.1));
         if metric.better == Better::Higher {
             centres.reverse();
         }
@@ -102,7 +102,7 @@ impl JointFact for BenchmarkLogs {
                 Err(error) => unknown_metric = Some(error),
             }
         }
-        logs.iter_mut().for_each(|log| log.results.entries.sort_by_key(|entry| entry.metric));
+        logs.iter_mut().for_each(|log| log.results.entries.order_by_key(|entry| entry.metric));
         Ok(Some(Self { logs, unknown_metric }))
     }
 }

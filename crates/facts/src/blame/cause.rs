@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{FrameKind, PathId, Value, limits};
+use whyslow_model::{FrameKind, OrderBy, PathId, Value, limits};
 
 use super::contexts::{Contexts, Site};
 use super::ranks::{Rank, Ranks};
@@ -109,7 +109,7 @@ impl<'a> Computation<'a> {
 
         let mut others: Vec<usize> =
             (0..in_cause.len()).filter(|&rank| rank != late && in_cause[rank] > mean).collect();
-        others.sort_by(|&left, &right| in_cause[right].total_cmp(&in_cause[left]));
+        others.order_by(|&left, &right| in_cause[right].total_cmp(&in_cause[left]));
         let shown = if chain.is_empty() {
             &[blamed][..]
         } else {

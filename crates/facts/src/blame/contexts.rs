@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use crate::classify::Classes;
 use crate::names::short_name;
 use whyslow_model::{
-    CallTree, Frame, FrameId, FrameKind, LocationId, OrderedMap, PathId, Paths, Run, Source, StrId, Value,
-    limits,
+    CallTree, Frame, FrameId, FrameKind, LocationId, OrderEntries, OrderedMap, PathId, Paths, Run, Source,
+    StrId, Value, limits,
 };
 
 pub const ROOT_NAME: &str = "(whole program)";
@@ -114,7 +114,7 @@ impl<'a> Contexts<'a> {
                 (*largest, *costliest) = (amount, path);
             }
         }
-        names.sort_by(|_, left, _, right| right.0.total_cmp(&left.0));
+        names.order_by(|_, left, _, right| right.0.total_cmp(&left.0));
         names.into_values().map(|(sum, _, path)| (self.site(path), sum)).collect()
     }
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Interval, Metric, MetricId, OrderedMap, PathId, Result, Run, limits};
+use whyslow_model::{
+    Interval, Metric, MetricId, OrderBy, OrderEntries, OrderedMap, PathId, Result, Run, limits,
+};
 
 use super::cause::{Cause, Computation};
 use super::contexts::{Contexts, Site};
@@ -166,7 +168,7 @@ impl Judge<'_> {
                 (context, calls.values().sum::<f64>(), largest_first(calls).swap_remove(0).0)
             })
             .collect();
-        blamed.sort_by(|left, right| right.1.total_cmp(&left.1));
+        blamed.order_by(|left, right| right.1.total_cmp(&left.1));
         let amounts: Vec<_> = blamed.iter().map(|&(context, amount, _)| (context, amount)).collect();
 
         let verdicts = self
@@ -225,7 +227,7 @@ impl Judge<'_> {
             }
         }
         contexts.paths.accumulate(&mut inclusive);
-        exclusive.sort_by(|_, left, _, right| right.total_cmp(left));
+        exclusive.order_by(|_, left, _, right| right.total_cmp(left));
         exclusive
             .into_iter()
             .map(|(context, own)| (contexts.site(context), own, inclusive[context.index()]))

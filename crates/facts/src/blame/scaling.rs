@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Error, OrderedMap, PathId, Result, limits};
+use whyslow_model::{Error, OrderBy, OrderedMap, PathId, Result, limits};
 
 use super::costs::Costs;
 use super::outcome::Outcome;
@@ -62,7 +62,7 @@ impl Loss {
         paths.accumulate(&mut inclusive);
         let mut rows: Vec<usize> =
             (1..own.len()).filter(|&path| own[path] != 0.0 || inclusive[path] != 0.0).collect();
-        rows.sort_by(|&left, &right| inclusive[right].total_cmp(&inclusive[left]));
+        rows.order_by(|&left, &right| inclusive[right].total_cmp(&inclusive[left]));
         rows.into_iter().map(move |path| {
             let steps =
                 std::iter::successors(paths.split(PathId::new(path)), |&(parent, _)| paths.split(parent));
@@ -89,7 +89,7 @@ fn compare(runs: &[(&Facts, &Outcome)], kind: ScalingKind) -> Result<Vec<Loss>> 
         ));
     };
     let mut order: Vec<usize> = (0..runs.len()).collect();
-    order.sort_by_key(|&run| sizes[run]);
+    order.order_by_key(|&run| sizes[run]);
     let (reference, (base, base_costs)) = (order[0], outcomes[order[0]]);
 
     let loss = |&run: &usize| {

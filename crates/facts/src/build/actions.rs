@@ -1,6 +1,6 @@
 //! The actions of a build, how many ran at once, and the chains of them that kept job slots idle.
 
-use whyslow_model::{Interval, Map, Result, Role, Run, SpanRef, Wants};
+use whyslow_model::{Interval, Map, OrderBy, Result, Role, Run, SpanRef, Wants};
 
 use super::load::Load;
 use super::recognise::has_actions;
@@ -82,7 +82,7 @@ impl Actions {
                 ))
             });
             let mut actions: Vec<_> = actions.collect();
-            actions.sort_by_key(|(_, action)| (action.time.end, action.time.start));
+            actions.order_by_key(|(_, action)| (action.time.end, action.time.start));
             actions
         };
         let (spans, all): (Vec<SpanRef>, Vec<Action>) = with_role(Role::Action).into_iter().unzip();

@@ -1,6 +1,6 @@
 //! The compilations of one build, added up.
 
-use whyslow_model::{Interval, OrderedMap, OrderedSet, Result};
+use whyslow_model::{Interval, OrderEntries, OrderedMap, OrderedSet, Result};
 
 use super::compilation::{Compilation, Cost, Header, Name, Place};
 use super::header_paths::{Spellings, folder_of, is_absolute};
@@ -170,9 +170,9 @@ impl Fact for Compilations {
         };
         whole
             .headers
-            .sort_by(|left, first, right, second| costliest_first(left, &first.cost, right, &second.cost));
-        whole.templates.sort_by(costliest_first);
-        whole.activities.sort_by(costliest_first);
+            .order_by(|left, first, right, second| costliest_first(left, &first.cost, right, &second.cost));
+        whole.templates.order_by(costliest_first);
+        whole.activities.order_by(costliest_first);
         Ok(Some(whole))
     }
 }

@@ -1,6 +1,6 @@
 //! How many actions run over time.
 
-use whyslow_model::Interval;
+use whyslow_model::{Interval, OrderBy};
 
 #[derive(Debug, Default)]
 pub(super) struct Load {
@@ -24,7 +24,7 @@ impl Load {
         let timed = times.filter(|time| time.duration() > 0);
         let mut changes: Vec<(i64, bool)> =
             timed.flat_map(|time| [(time.start, true), (time.end, false)]).collect();
-        changes.sort_unstable();
+        changes.order();
         let mut load = Self::default();
         for (time, is_start) in changes {
             let mut step = load.at(time);

@@ -1,6 +1,6 @@
 //! How the costs with a known purpose changed in each function.
 
-use whyslow_model::{OrderedMap, Source};
+use whyslow_model::{OrderBy, OrderedMap, Source};
 
 use super::average::Runs;
 use super::matching::Matching;
@@ -66,9 +66,9 @@ pub(super) fn charge_changes(
     }
     let mut changes: Vec<_> = changes.into_values().collect();
     for change in &mut changes {
-        change.nodes.sort_unstable();
+        change.nodes.order();
         change.nodes.dedup();
     }
-    changes.sort_by_key(|change| !change_in(change.amounts).abs().to_bits());
+    changes.order_by_key(|change| !change_in(change.amounts).abs().to_bits());
     changes
 }

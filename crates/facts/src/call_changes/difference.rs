@@ -1,6 +1,6 @@
 //! One side against the base.
 
-use whyslow_model::{Metric, Observed, StrId, Strings};
+use whyslow_model::{Metric, Observed, OrderBy, StrId, Strings};
 
 use super::average::{Average, Basis, Runs, Side};
 use super::causes::{ChargeChange, charge_changes};
@@ -80,7 +80,7 @@ impl Difference {
         let outside = outside.filter(|(_, [base, new])| base != new);
         let mut outside: Vec<_> =
             outside.map(|(name, amounts)| (names[StrId::new(name)].to_owned(), amounts)).collect();
-        outside.sort_by_key(|(_, amounts)| !change_in(*amounts).abs().to_bits());
+        outside.order_by_key(|(_, amounts)| !change_in(*amounts).abs().to_bits());
 
         let mut change =
             Change::new(if per_step { "(step)" } else { "(total)" }, metric.clone(), Verdict::Removed);
@@ -148,7 +148,7 @@ fn frame_differences(sides: [&Average; 2], names: usize) -> Vec<FrameDifference>
         counts.contains(&true).then_some(frame)
     };
     let mut frames: Vec<_> = (0..names).filter_map(difference).collect();
-    frames.sort_by_key(|frame| (!change_in(frame.amounts).abs().to_bits(), !frame.is_on_both_sides));
+    frames.order_by_key(|frame| (!change_in(frame.amounts).abs().to_bits(), !frame.is_on_both_sides));
     frames
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use whyslow_model::{FrameKind, Map, Role};
+use whyslow_model::{FrameKind, Map, OrderBy, Role};
 
 use super::average::Runs;
 use super::matching::Matching;
@@ -179,7 +179,7 @@ impl Overlay {
             let nodes = inputs.iter().flat_map(|part| part.nodes.iter().copied()).collect();
             parts.extend(Some(Part { amounts, nodes, ..largest.clone() }).filter(|all| size(all) > least));
         }
-        parts.sort_by(|left, right| size(right).total_cmp(&size(left)));
+        parts.order_by(|left, right| size(right).total_cmp(&size(left)));
         parts
     }
 

@@ -1,6 +1,6 @@
 //! A run's costs, cut into charges that do not overlap.
 
-use whyslow_model::{Map, Measure, OrderedMap, Result, Role};
+use whyslow_model::{Map, Measure, OrderBy, OrderedMap, Result, Role};
 
 use super::attribution::{Attribution, attribute};
 use super::charge::{Charge, Heaviest};
@@ -56,7 +56,7 @@ impl Charges {
         join_memory_to_its_cause(&mut groups);
         let charge = |(key, pieces): (Key, Vec<Piece>)| all.charge(costs, key.purpose, &pieces, &waits);
         all.charges = groups.into_iter().map(charge).collect();
-        all.charges.sort_by(|left, right| right.amount.total_cmp(&left.amount));
+        all.charges.order_by(|left, right| right.amount.total_cmp(&left.amount));
         all.share_out_collection();
 
         let sizes = costs.scale();

@@ -1,6 +1,6 @@
 //! Which of a run's time off the CPU holds it up.
 
-use whyslow_model::{Measure, Unit};
+use whyslow_model::{Measure, OrderBy, Unit};
 
 use super::attribution::Attribution;
 use crate::call_tree::CallCosts;
@@ -136,6 +136,8 @@ fn likeliest_block(costs: &CallCosts, attributions: &[Attribution]) -> Option<(P
     }
     sums.retain(|&(_, amount, count)| amount >= BLOCKING_SHARE * costs.whole() && count >= BLOCKING_SAMPLES);
     let is_telling = |purpose| !matches!(purpose, Purpose::FileIo | Purpose::Wait | Purpose::Futex);
-    sums.sort_by(|left, right| is_telling(left.0).cmp(&is_telling(right.0)).then(left.1.total_cmp(&right.1)));
+    sums.order_by(|left, right| {
+        is_telling(left.0).cmp(&is_telling(right.0)).then(left.1.total_cmp(&right.1))
+    });
     sums.pop().map(|(purpose, amount, _)| (purpose, amount))
 }

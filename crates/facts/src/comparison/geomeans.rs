@@ -1,6 +1,6 @@
 //! What the rows of a comparison come to on average.
 
-use whyslow_model::{Metric, OrderedMap, Unit};
+use whyslow_model::{Metric, OrderBy, OrderedMap, Unit};
 
 use super::change::{Change, Comparison};
 
@@ -30,6 +30,6 @@ pub fn geomeans(comparison: &Comparison) -> Vec<Geomean<'_>> {
     let sums = sums.into_values().filter(|sum| sum.rows > 0);
     let mut means: Vec<_> =
         sums.map(|sum| Geomean { change: (sum.change / sum.rows as f64).exp_m1(), ..sum }).collect();
-    means.sort_by_cached_key(|mean| comparison.metrics.iter().position(|name| *name == mean.metric.name));
+    means.order_by_cached_key(|mean| comparison.metrics.iter().position(|name| *name == mean.metric.name));
     means
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use regex::Regex;
 use serde::Deserialize;
-use whyslow_model::{Better, Diagnostic, Error, Map, Result};
+use whyslow_model::{Better, Diagnostic, Error, Map, OrderBy, Result};
 
 use super::change::Change;
 
@@ -179,7 +179,7 @@ impl Thresholds {
                 && entry.pattern.as_ref().is_none_or(|pattern| pattern.0.is_match(benchmark))
         };
         let mut positions: Vec<_> = candidates.filter(matches).collect();
-        positions.sort_unstable();
+        positions.order();
         positions
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{FrameId, OrderedMap, PathId, Role, Source, limits};
+use whyslow_model::{FrameId, OrderBy, OrderEntries, OrderedMap, PathId, Role, Source, limits};
 
 use super::charges::{Charged, Charges, Cost};
 use super::places::Places;
@@ -129,8 +129,8 @@ impl Group {
             *by_kind.entry(charged.kind).or_default() += cost.all;
         }
         by_process
-            .sort_by(|left_key, left, right_key, right| right.total_cmp(left).then(left_key.cmp(right_key)));
-        by_kind.sort_by(|_, left, _, right| right.total_cmp(left));
+            .order_by(|left_key, left, right_key, right| right.total_cmp(left).then(left_key.cmp(right_key)));
+        by_kind.order_by(|_, left, _, right| right.total_cmp(left));
         Self { among, members, culprit, cost: sum, by_process, by_kind }
     }
 }
@@ -164,7 +164,7 @@ fn pieces(places: &Places<'_>, owners: &[PathId], own: &[f64]) -> Vec<(f64, Vec<
     }
     let mut costly: Vec<PathId> = (0..own.len()).map(PathId::new).collect();
     costly.retain(|place| owners[place.index()] == *place && costs[place.index()] > 0.0);
-    costly.sort_by(|left, right| costs[right.index()].total_cmp(&costs[left.index()]));
+    costly.order_by(|left, right| costs[right.index()].total_cmp(&costs[left.index()]));
     let mut pieces: OrderedMap<Piece, (f64, Vec<PathId>)> = OrderedMap::default();
     for owner in costly {
         let (sum, callers) =
@@ -223,7 +223,7 @@ fn culprit(places: &Places<'_>, owner: PathId, mut costs: Vec<f64>) -> Culprit {
         user.filter(|&user| user >= depth || is_transfer),
         codes.len().checked_sub(1),
     ];
-    positions.sort_unstable();
+    positions.order();
     positions.dedup();
     let names = positions.into_iter().flatten().map(|position| codes[position]);
     let path = codes.iter().filter(|code| !code.label.is_empty()).map(|code| code.label.clone());

@@ -4,7 +4,7 @@
 //! until the wait ends. The wait is divided among whatever the late thread did for longer. Where that is
 //! waiting of its own, the cost is passed on to that earlier wait. So waits are taken from the last to the first.
 
-use whyslow_model::{Interval, OrderedMap, PathId};
+use whyslow_model::{Interval, OrderBy, OrderedMap, PathId};
 
 use super::scope::{Scope, Stall};
 use super::tally::Tally;
@@ -111,7 +111,7 @@ fn dues(scope: &Scope<'_>) -> Vec<Due> {
             };
             own.extend(scope.ranges[lane].clone().filter_map(within));
         }
-        own.sort_by_key(|(_, time)| time.start);
+        own.order_by_key(|(_, time)| time.start);
         let mut reach = i64::MIN;
         for (stall, Interval { mut start, end }) in own.drain(..) {
             if scope.stalls[stall].wait.kind.is_between_ranks() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Interval, Map, OrderedMap, PathId, Result};
+use whyslow_model::{Interval, Map, OrderBy, OrderEntries, OrderedMap, PathId, Result};
 
 use super::causes::{Among, Culprit, Group, groups};
 use super::charges::Charges;
@@ -156,7 +156,7 @@ impl Delays {
                 None => delays.by_design += group.cost.all,
             }
         }
-        delays.causes.sort_by(|left, right| right.waiting.total_cmp(&left.waiting));
+        delays.causes.order_by(|left, right| right.waiting.total_cmp(&left.waiting));
         delays
     }
 }
@@ -227,12 +227,12 @@ fn stragglers(scope: &Scope<'_>, charges: &Charges) -> Vec<Straggler> {
             place.into_iter().for_each(|place| *sums.places.entry(place).or_default() += waited);
         }
     }
-    sums.sort_by(|left_key, left, right_key, right| {
+    sums.order_by(|left_key, left, right_key, right| {
         right.waited.total_cmp(&left.waited).then(left_key.cmp(right_key))
     });
     let straggler = |((process, kind, name), mut sums): ((usize, WaitKind, u32), Sums)| {
         // They come in an ordered run for each waiter, which this sort merges.
-        sums.instants.sort();
+        sums.instants.order();
         sums.instants.dedup();
         let place = sums.places.iter().max_by(|left, right| left.1.total_cmp(right.1));
         Straggler {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use whyslow_model::{Interval, IntervalSet, OrderedMap};
+use whyslow_model::{Interval, IntervalSet, OrderBy, OrderedMap};
 
 use super::causes::{Among, Culprit, Group};
 use super::charges::Direct;
@@ -79,7 +79,7 @@ impl<'a> Case<'a> {
                 by_thread[late.thread as usize].push((wait, direct));
             }
         }
-        by_thread.iter_mut().for_each(|own| own.sort_by_key(|(wait, _)| wait.late()));
+        by_thread.iter_mut().for_each(|own| own.order_by_key(|(wait, _)| wait.late()));
         let mut waits = by_thread.concat();
         let is_masters =
             |wait: &Wait| scope.is_master_idle && scope.master == Some(scope.process(wait.call.thread));
@@ -291,7 +291,7 @@ impl<'a> Case<'a> {
             arrivals.len() == ranks
                 && arrivals.iter().all(|each| waits.process_of(each.at.thread).main == each.at.thread)
         });
-        phases.sort_by_key(|arrivals| arrivals[0].at);
+        phases.order_by_key(|arrivals| arrivals[0].at);
         let mut times = Vec::with_capacity(peers.len());
         for arrivals in phases.into_iter().map(Some).chain([None]) {
             windows
@@ -305,7 +305,7 @@ impl<'a> Case<'a> {
             times.extend(
                 peers.iter().map(|&process| (self.time_on(&self.lanes[process], windows[process]), process)),
             );
-            times.sort_by(|left, right| right.0.total_cmp(&left.0));
+            times.order_by(|left, right| right.0.total_cmp(&left.0));
             let [(slowest, _), others @ ..] = &times[..] else { continue };
             let Some((middle, _)) = others.get(others.len() / 2) else { continue };
             let usual = middle.midpoint(others[(others.len() - 1) / 2].0);

@@ -1,6 +1,6 @@
 //! The files of a run put together: a device's successive windows added up, and ranks side by side.
 
-use whyslow_model::{MemoryPeak, OrderedMap, OrderedSet, Result, Wants};
+use whyslow_model::{MemoryPeak, OrderBy, OrderedMap, OrderedSet, Result, Wants};
 
 use super::scope::Choice;
 use super::summary::DeviceFile;
@@ -109,7 +109,7 @@ impl Fact for Devices {
     }
 
     fn merge(mut files: Vec<Part<DeviceFile>>, run: &Facts) -> Result<Option<Self>> {
-        files.sort_by_key(|file| (file.info.rank(), file.summary.first));
+        files.order_by_key(|file| (file.info.rank(), file.summary.first));
         let mut workers: OrderedMap<(Option<u32>, &str), Worker> = OrderedMap::default();
         for Part { info, summary } in &files {
             for device in &summary.devices {

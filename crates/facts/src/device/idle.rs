@@ -1,6 +1,6 @@
 //! Why a device had nothing to do.
 
-use whyslow_model::{FrameId, Interval, IntervalSet, Role};
+use whyslow_model::{FrameId, Interval, IntervalSet, OrderBy, Role};
 
 use super::host::Host;
 use crate::launches::{Op, Work};
@@ -67,7 +67,7 @@ struct Gap<'a> {
 
 fn gaps(work: &Work, covered: Interval) -> Vec<Gap<'_>> {
     let mut ops: Vec<&Op> = work.ops.iter().collect();
-    ops.sort_by_key(|op| op.time.start);
+    ops.order_by_key(|op| op.time.start);
     let (mut reach, mut previous_launch) = (covered.start, i64::MIN);
     let mut gaps = Vec::new();
     for op in ops {

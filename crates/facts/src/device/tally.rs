@@ -1,7 +1,7 @@
 //! Counts and times by name, which add up over devices and files.
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::OrderedMap;
+use whyslow_model::{OrderBy, OrderedMap};
 
 /// What is summed for one name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Tally {
     pub fn ranked_by(&self, measure: impl Fn(&Sum) -> f64) -> Vec<(&str, &str, &Sum)> {
         let mut rows: Vec<_> =
             self.0.iter().map(|((name, detail), sum)| (name.as_str(), detail.as_str(), sum)).collect();
-        rows.sort_by(|left, right| {
+        rows.order_by(|left, right| {
             measure(right.2).total_cmp(&measure(left.2)).then((left.0, left.1).cmp(&(right.0, right.1)))
         });
         rows

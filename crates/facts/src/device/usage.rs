@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use whyslow_model::{
-    FrameId, Interval, IntervalSet, OrderedMap, PathId, Payload, Role, Run, SpanRef, StrId, limits,
+    FrameId, Interval, IntervalSet, OrderBy, OrderedMap, PathId, Payload, Role, Run, SpanRef, StrId, limits,
 };
 
 use super::host::Host;
@@ -228,7 +228,7 @@ impl<'a> Prepared<'a> {
                 names.push("");
             }
             draft.entry((names[0], "")).or_default().add(sum);
-            names.sort_unstable();
+            names.order();
             names.dedup();
             names.into_iter().for_each(|name| draft.entry((name, "")).or_default().inclusive += sum.time);
         }

@@ -31,6 +31,12 @@ impl<S> Summarised<S> {
         (!parts.is_empty()).then(|| Summarised { subject: self.subject.clone(), parts })
     }
 
+    /// The run with each summary converted.
+    pub fn map<T>(self, convert: impl Fn(S) -> T) -> Summarised<T> {
+        let converted = |Part { info, summary }| Part { info, summary: convert(summary) };
+        Summarised { subject: self.subject, parts: self.parts.into_iter().map(converted).collect() }
+    }
+
     /// The subject, and the summaries folded into the first by `merge`.
     pub fn merged(self, merge: impl Fn(&mut S, S)) -> (Subject, S) {
         let mut summaries = self.parts.into_iter().map(|part| part.summary);

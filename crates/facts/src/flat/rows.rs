@@ -1,6 +1,6 @@
 //! Spans or call paths added up into rows.
 
-use whyslow_model::{CallTree, FrameId, Interval, Map, PathId, Role, Run, Span, StrId, Value};
+use whyslow_model::{CallTree, FrameId, Interval, Map, OrderBy, PathId, Role, Run, Span, StrId, Value};
 
 use super::group::{Group, Grouping, Keys, RowName};
 use super::spread::{Parts, Spreads, SpreadsBuilder, retain};
@@ -88,7 +88,7 @@ pub(super) fn of_spans(run: &Run, query: Grouping<'_>, parts: &Parts) -> Added {
     let argument = if let Group::Argument(key) = query.by { run.strings.find(key) } else { None };
     let value_of = |span: &Span| run.timeline.tag(span.tag)?.argument(argument?);
     let mut tracks: Vec<_> = run.timeline.tracks.iter().collect();
-    tracks.sort_by_key(|track| parts.of(track.location));
+    tracks.order_by_key(|track| parts.of(track.location));
 
     let mut rows = Rows::new(&keys);
     // For each row, the end of its latest outermost span on this track.
@@ -285,7 +285,7 @@ fn add_places(run: &Run, tree: &CallTree<'_>, of_path: &[usize], own: &[f64], ro
     // Ties go to the lowest id, whatever the order of the maps.
     let mut places: Vec<_> = by_frame.into_iter().collect();
     let has_line = |frame: FrameId| run.frames[frame].line > 0 && run.frames[frame].file != StrId::EMPTY;
-    places.sort_by(|(left, less), (right, more)| {
+    places.order_by(|(left, less), (right, more)| {
         has_line(left.1).cmp(&has_line(right.1)).then(less.total_cmp(more)).then(right.cmp(left))
     });
     for ((row, frame), _) in places {

@@ -3,7 +3,7 @@
 //! Only running sums are kept, so memory does not grow with ranks times frames.
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Job, LocationId, OrderedSet, Run, Value, counted};
+use whyslow_model::{Job, LocationId, OrderBy, OrderedSet, Run, Value, counted};
 
 /// The ranks or threads that values are spread over. The default has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl Parts {
             None => run.timeline.tracks.iter().for_each(|track| is_used[track.location.index()] = true),
         }
         let mut ranks: Vec<u32> = locations.iter().filter_map(|location| location.rank).collect();
-        ranks.sort_unstable();
+        ranks.order();
         ranks.dedup();
         if ranks.len() > 1 {
             let part = |rank: u32| ranks.binary_search(&rank).ok().map(|part| part as u32);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use whyslow_model::OrderedMap;
+use whyslow_model::{OrderBy, OrderedMap};
 
 use super::fit::Shape;
 
@@ -169,13 +169,13 @@ fn sum(summands: &[&Summand]) -> String {
 impl fmt::Display for Formula {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut summands: Vec<_> = self.0.iter().filter(|summand| summand.coefficient != 0.0).collect();
-        summands.sort_by_key(|summand| !summand.conditions.is_empty());
+        summands.order_by_key(|summand| !summand.conditions.is_empty());
         let mut groups: OrderedMap<&[String], Vec<&Summand>> = OrderedMap::default();
         summands.into_iter().for_each(|summand| groups.entry(&summand.conditions).or_default().push(summand));
         let fastest = |summand: &Summand| Shape::fastest(summand.factors.values().copied());
         for summands in groups.values_mut() {
             let size = |summand: &Summand| (summand.factors.len(), fastest(summand));
-            summands.sort_by(|left, right| size(left).partial_cmp(&size(right)).unwrap_or(Ordering::Equal));
+            summands.order_by(|left, right| size(left).partial_cmp(&size(right)).unwrap_or(Ordering::Equal));
         }
         let group = |(conditions, summands): (&&[String], &Vec<&Summand>)| {
             let brackets = format!("[{}]", conditions.join("] * ["));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use whyslow_model::OrderBy;
 
 use super::fit::{FEWEST_VALUES, Point, distinct};
 
@@ -56,7 +57,7 @@ impl Obstacle {
     pub fn of_steepness(points: &[Point], names: &[String]) -> Option<Self> {
         let [parameter] = names else { return None };
         let mut points: Vec<_> = points.iter().map(|point| (point.at[0], point.mean)).collect();
-        points.sort_by(|left, right| left.0.total_cmp(&right.0));
+        points.order_by(|left, right| left.0.total_cmp(&right.0));
         let &[first, second, third] = points.last_chunk()?;
         let power = |from: (f64, f64), to: (f64, f64)| {
             let has_risen = from.0 > 0.0 && from.1 > 0.0 && to.1 > LEAST_RISE * from.1;
@@ -71,7 +72,7 @@ impl Obstacle {
 /// off that line, made of values that were measured.
 pub fn apart(pairs: impl Iterator<Item = [f64; 2]>) -> Option<[f64; 2]> {
     let mut pairs: Vec<_> = pairs.collect();
-    pairs.sort_by(|left, right| left[0].total_cmp(&right[0]).then(left[1].total_cmp(&right[1])));
+    pairs.order_by(|left, right| left[0].total_cmp(&right[0]).then(left[1].total_cmp(&right[1])));
     pairs.dedup();
     let steps = || pairs.windows(2).map(|pair| [pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]]);
     let is_function = (0..2).any(|parameter| steps().all(|step| step[parameter] != 0.0));

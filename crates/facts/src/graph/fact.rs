@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use whyslow_model::{Interval, Map, Result, Wants};
+use whyslow_model::{Interval, Map, OrderBy, Result, Wants};
 
 use super::code::CodeTree;
 use super::lane::Lane;
@@ -73,7 +73,7 @@ impl Fact for Graph {
     }
 
     fn merge(mut parts: Vec<Part<Sketch>>, run: &Facts) -> Result<Option<Self>> {
-        parts.sort_by_key(|part| (part.info.rank(), part.summary.first));
+        parts.order_by_key(|part| (part.info.rank(), part.summary.first));
         let mut graph =
             Self { ranks: parts.iter().filter_map(|part| part.info.rank()).collect(), ..Self::default() };
         let mut windows = Vec::new();
@@ -99,7 +99,7 @@ impl Fact for Graph {
 impl GraphFile {
     /// Makes the stretch last from the first rank's start to the last one's end, whatever their clocks say.
     fn align(&mut self, waits: &Waits) {
-        self.ends.sort_by_key(|end| std::cmp::Reverse(end.time.saturating_sub(end.offset)));
+        self.ends.order_by_key(|end| std::cmp::Reverse(end.time.saturating_sub(end.offset)));
         let first = waits
             .processes
             .iter()

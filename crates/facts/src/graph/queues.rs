@@ -1,5 +1,7 @@
 //! A device's streams, for finding the work that was done by some instant.
 
+use whyslow_model::OrderBy;
+
 use crate::launches::{Op, Work};
 
 pub(super) struct Device<'a> {
@@ -14,7 +16,7 @@ impl<'a> Device<'a> {
         let ends_of =
             |(position, queue): (usize, &Queue<'a>)| queue.ops.iter().map(move |op| (op.time.end, position));
         let mut ends: Vec<_> = queues.iter().enumerate().flat_map(ends_of).collect();
-        ends.sort();
+        ends.order();
         Self { queues, ends }
     }
 
@@ -27,7 +29,7 @@ impl<'a> Device<'a> {
             true => recent.iter().map(|&(_, position)| position).collect(),
             false => (0..self.queues.len()).collect(),
         };
-        positions.sort_unstable();
+        positions.order();
         positions.dedup();
         positions
             .into_iter()

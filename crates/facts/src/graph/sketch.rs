@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{FrameId, FrameKind, Interval, PathId, Role, Run, Span, Visitor};
+use whyslow_model::{FrameId, FrameKind, Interval, OrderBy, PathId, Role, Run, Span, Visitor};
 
 use super::arrows::{Arrow, Arrows, Point, Reason, shown_span};
 use super::code::{Code, CodeTree, SegmentKind};
@@ -269,7 +269,7 @@ impl Builder<'_> {
 
     /// `start` is that of the stretch.
     fn ties(&mut self, mut arrows: Vec<Arrow>, start: i64) -> Vec<Tie> {
-        arrows.sort_by_key(|arrow| arrow.to);
+        arrows.order_by_key(|arrow| arrow.to);
         let mut points: Vec<Point> = arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]).collect();
         points.sort();
         let (mut ties, mut passed) = (Vec::with_capacity(arrows.len()), 0);

@@ -4,7 +4,7 @@ use crate::names::short_name;
 use crate::selection::Filter;
 use crate::steps::Step;
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Error, Frame, Interval, Result, Run, SpanRef};
+use whyslow_model::{Error, Frame, Interval, OrderBy, Result, Run, SpanRef};
 
 use crate::launches::Work;
 
@@ -74,7 +74,7 @@ impl Target {
                 let matching: Vec<bool> = run.frames.iter().map(matches).collect();
                 let mut spans: Vec<_> =
                     counted().filter(|(at, _)| matching[run.timeline.span(*at).frame.index()]).collect();
-                spans.sort_by_key(|(_, time)| time.start);
+                spans.order_by_key(|(_, time)| time.start);
                 let longest = || spans.iter().rev().max_by_key(|(_, time)| time.duration());
                 of_span(instance.map_or_else(longest, |instance| spans.get(instance))?.0)?
             }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use whyslow_model::{Error, Parameter, Result, Unit};
+use whyslow_model::{Error, OrderBy, Parameter, Result, Unit};
 
 use super::fitted::Model;
 use super::measured;
@@ -189,7 +189,7 @@ fn is_borne_out(model: &Model, bound: Shape) -> bool {
     {
         return true;
     }
-    points.sort_by(|left, right| left.at[0].total_cmp(&right.at[0]));
+    points.order_by(|left, right| left.at[0].total_cmp(&right.at[0]));
     let feels_caches = matches!(model.unit(), Unit::Nanoseconds | Unit::Cycles);
     measured::outgrows(&points, bound, if feels_caches { EXCESS } else { 1.0 })
 }

@@ -1,6 +1,6 @@
 //! Holds the models against `--expect`.
 
-use whyslow_model::Result;
+use whyslow_model::{OrderBy, Result};
 
 use super::expect::{Expectation, Size, Verdict};
 use super::fitted::{Model, Undecided};
@@ -51,6 +51,6 @@ pub(super) fn judge(
         Judged { name: each.name.clone(), metric: each.metric.clone(), growth, verdict }
     });
     let mut judged: Vec<_> = fitted.chain(open).collect();
-    judged.sort_by_key(|each| each.verdict);
+    judged.order_by_key(|each| each.verdict);
     Ok(judged)
 }

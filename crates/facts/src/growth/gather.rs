@@ -152,7 +152,7 @@ fn result(series: &Series, metric: &Metric, observed: &Observed) -> Measured {
 /// Leaves out the few repetitions that are far above the rest, as one of them would set the mean.
 fn without_stalls(samples: &[f64]) -> Moments {
     let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    sorted.sort_unstable_by(f64::total_cmp);
     let median = sorted.get(sorted.len() / 2).copied().filter(|&median| median > 0.0);
     let usual = sorted.partition_point(|&sample| median.is_none_or(|median| sample <= STALL * median));
     let mut moments = Moments::default();

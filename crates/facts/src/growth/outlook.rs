@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use whyslow_model::{OrderedMap, OrderedSet, Parameters};
+use whyslow_model::{OrderBy, OrderedMap, OrderedSet, Parameters};
 
 use super::fitted::Model;
 use super::gather::Kind;
@@ -105,7 +105,7 @@ pub fn outlooks(models: &[Arc<Model>], target: Target<'_>) -> Vec<Outlook> {
     let class =
         |each: &Outlook| (metrics.get_index_of(each.model.metric.as_str()), each.model.kind != Kind::Total);
     outlooks
-        .sort_by(|left, right| class(left).cmp(&class(right)).then(right.value().total_cmp(&left.value())));
+        .order_by(|left, right| class(left).cmp(&class(right)).then(right.value().total_cmp(&left.value())));
     outlooks
 }
 

@@ -1,6 +1,8 @@
 //! Call trees of several runs as one quantity per call path.
 
-use whyslow_model::{Diagnostic, Moments, OrderedMap, Parameter, RunInfo, StrId, Strings, counted, limits};
+use whyslow_model::{
+    Diagnostic, Moments, OrderBy, OrderedMap, Parameter, RunInfo, StrId, Strings, counted, limits,
+};
 
 use super::gather::{Kind, Quantity};
 use crate::call_tree::NamedTree;
@@ -61,7 +63,7 @@ pub fn quantities(mut runs: Vec<Profiled>, most: usize, diagnostics: &mut Vec<Di
         }
     }
     let mut chosen: Vec<usize> = (1..paths.len()).filter(|&path| paths[path].largest_share > 0.0).collect();
-    chosen.sort_by(|&left, &right| paths[right].largest_share.total_cmp(&paths[left].largest_share));
+    chosen.order_by(|&left, &right| paths[right].largest_share.total_cmp(&paths[left].largest_share));
     if chosen.len() > most {
         let smaller = counted(chosen.len() - most, "smaller call path");
         diagnostics.push(Diagnostic::note(

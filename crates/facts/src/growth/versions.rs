@@ -1,6 +1,6 @@
 //! Tells the repetitions of a scan from the scans of different versions, whose mean would describe neither.
 
-use whyslow_model::{Diagnostic, Map, OrderedSet, counted};
+use whyslow_model::{Diagnostic, Map, OrderBy, OrderedSet, counted};
 
 use super::gather::Quantity;
 use crate::formulas::target::at_text;
@@ -72,6 +72,6 @@ fn levels(quantity: &Quantity, runs: &[usize]) -> Vec<(usize, f64)> {
     let level =
         |run| sums.get(&run).filter(|(.., points)| points.len() > 1).map(|(sum, count, _)| sum / count);
     let mut levels: Vec<_> = distinct.into_iter().map(|run| (run, level(run).unwrap_or(0.0))).collect();
-    levels.sort_by(|left, right| left.1.total_cmp(&right.1));
+    levels.order_by(|left, right| left.1.total_cmp(&right.1));
     levels
 }

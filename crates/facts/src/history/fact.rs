@@ -1,6 +1,6 @@
 //! Everything that `history` finds.
 
-use whyslow_model::{Diagnostic, Error, Metric, OrderedMap, Result};
+use whyslow_model::{Diagnostic, Error, Metric, OrderBy, OrderedMap, Result};
 
 use super::latest;
 use super::order::{Commit, Order, OrderSource, Ordered, commits};
@@ -132,7 +132,7 @@ impl JointFact for History {
         let steps = stepped(&families, &metrics, &question.criteria);
 
         let mut tracks: Vec<Track<'_>> = families.into_iter().flatten().collect();
-        tracks.sort_by_key(|track| track.steps.is_empty());
+        tracks.order_by_key(|track| track.steps.is_empty());
         let plotted = |Track { key: (name, metric), commits, values, .. }: Track<'_>| Plotted {
             name: name.into_owned(),
             metric: metrics.get(metric).clone(),
@@ -179,7 +179,7 @@ fn stepped(families: &[Vec<Track<'_>>], metrics: &Metrics<'_>, criteria: &Criter
             ));
         }
     }
-    stepped.sort_by_key(|(metric, step)| (step.change.verdict, *metric, !step.change.size().to_bits()));
+    stepped.order_by_key(|(metric, step)| (step.change.verdict, *metric, !step.change.size().to_bits()));
     stepped.into_iter().map(|(_, step)| step).collect()
 }
 

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use whyslow_model::{Diagnostic, Error, Map, OrderedMap, OrderedSet, Result, a_few, counted};
+use whyslow_model::{Diagnostic, Error, Map, OrderBy, OrderedMap, OrderedSet, Result, a_few, counted};
 
 use super::numbering::{Numbers, numbers};
 use crate::benchmarks::Results;
@@ -101,7 +101,7 @@ pub(super) fn commits<'a>(runs: &'a [Summarised<Results>], order: &Order) -> Res
             let keys: Vec<_> =
                 (0..commits.len()).map(|position| (dates[position], number(position))).collect();
             let mut by_date = keys.clone();
-            by_date.sort();
+            by_date.order();
             let agree = by_date.is_sorted_by_key(|(_, number)| *number);
             // The files of one numbered commit are written one after another, so their dates differ.
             let is_numbered = agree && numbers.is_some();
@@ -187,7 +187,7 @@ fn by_place(runs: &[Summarised<Results>]) -> Vec<Commit<'_>> {
 /// In order of their keys. Those with one key are one commit.
 fn sorted<K: Ord>(commits: Vec<Commit<'_>>, keys: Vec<K>) -> Vec<Commit<'_>> {
     let mut keyed: Vec<_> = keys.into_iter().zip(commits).collect();
-    keyed.sort_by(|left, right| left.0.cmp(&right.0));
+    keyed.order_by(|left, right| left.0.cmp(&right.0));
     keyed.dedup_by(|later, first| {
         let is_same = later.0 == first.0;
         if is_same {

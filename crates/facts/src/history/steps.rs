@@ -6,6 +6,8 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+use whyslow_model::OrderBy;
+
 use crate::comparison::{reaches, relative};
 use crate::statistics::{median, normal_p, untied_cdf};
 
@@ -67,7 +69,7 @@ pub(super) fn all_steps(values: &[f64], first: Split, level: f64, floor: f64) ->
             pending.extend([start..start + split.at, start + split.at..end]);
         }
     }
-    splits.sort_by_key(|split| split.at);
+    splits.order_by_key(|split| split.at);
     // Each is placed again now that its neighbours are known, and no other step blurs its two levels.
     for position in 0..splits.len() {
         let start = position.checked_sub(1).map_or(0, |before| splits[before].at);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use whyslow_model::{Error, Map, Observed, OrderedSet, Result};
+use whyslow_model::{Error, Map, Observed, OrderBy, OrderedSet, Result};
 
 use super::lookup::Lookup;
 use super::matching::{Matching, Sampling};
@@ -174,7 +174,7 @@ fn samples(matching: &Matching<'_, '_>, comparison: &Comparison) -> Vec<RowSampl
             samples.push(RowSamples { row, sides: [base.into_owned(), new.into_owned()] });
         }
     }
-    samples.sort_by_key(|samples| samples.row);
+    samples.order_by_key(|samples| samples.row);
     samples
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use whyslow_model::{Centre, Map, Observed, OrderedSet};
+use whyslow_model::{Centre, Map, Observed, OrderBy, OrderedSet};
 
 use super::deaths::{death, marks_ends};
 use super::naming::Naming;
@@ -89,12 +89,12 @@ impl<'a> Matching<'_, 'a> {
 
     /// Puts rows, each given with the position of its metric, in the order in which they are shown.
     pub fn comparison(&self, mut changes: Vec<(usize, Change)>) -> Comparison {
-        changes.sort_by_key(|&(metric, _)| metric);
+        changes.order_by_key(|&(metric, _)| metric);
         self.annotate(&mut changes);
         let places = self.places(&changes);
         let mut placed: Vec<_> =
             places.into_iter().zip(changes).map(|(place, (_, change))| (place, change)).collect();
-        placed.sort_by_cached_key(|&(place, _)| place);
+        placed.order_by_cached_key(|&(place, _)| place);
         let changes: Vec<Change> = placed.into_iter().map(|(_, change)| change).collect();
         Comparison {
             base: self.sides[0].label.clone(),

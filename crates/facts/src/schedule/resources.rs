@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use whyslow_model::{CacheUse, Interval, OrderedMap, QueueDepth};
+use whyslow_model::{CacheUse, Interval, OrderBy, OrderedMap, QueueDepth};
 
 use super::files::Recorded;
 
@@ -44,7 +44,7 @@ impl Resources {
         let extents = recorded.pipes.values().filter_map(|pipe| pipe.extent);
         let span = extents.chain(tasks).reduce(Interval::hull).map_or(0.0, |whole| whole.duration() as f64);
         let mut used: Vec<_> = recorded.pipes.iter().collect();
-        used.sort_by_key(|(key, pipe)| (Reverse(pipe.busy), *key));
+        used.order_by_key(|(key, pipe)| (Reverse(pipe.busy), *key));
         let mut core_pipes = Vec::new();
         let mut by_name: OrderedMap<&str, Pipe> = OrderedMap::default();
         for ((core, name), pipe) in used {
@@ -56,12 +56,12 @@ impl Resources {
             sum.busy += busy as f64;
         }
         let mut pipes: Vec<_> = by_name.into_values().collect();
-        pipes.sort_by(|left, right| right.busy.total_cmp(&left.busy));
+        pipes.order_by(|left, right| right.busy.total_cmp(&left.busy));
 
         let mut queues = recorded.schedule.queues.clone();
-        queues.sort_by(|left, right| depth_of(right).total_cmp(&depth_of(left)));
+        queues.order_by(|left, right| depth_of(right).total_cmp(&depth_of(left)));
         let mut caches = recorded.schedule.caches.clone();
-        caches.sort_by_key(|cache| Reverse(cache.misses));
+        caches.order_by_key(|cache| Reverse(cache.misses));
         Self { pipes, core_pipes, span, queues, caches }
     }
 }

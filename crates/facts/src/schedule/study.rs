@@ -1,6 +1,6 @@
 //! Everything that is worked out about one run's tasks.
 
-use whyslow_model::{Error, Interval, Result, Schedule, Task};
+use whyslow_model::{Error, Interval, OrderBy, Result, Schedule, Task};
 
 use super::faults::Faults;
 use super::graph::Graph;
@@ -98,7 +98,7 @@ impl Study {
     pub(super) fn of(schedule: &Schedule, machines: Option<&[CoreCounts]>) -> Result<Option<Self>> {
         let mut tasks: Vec<&Task> = schedule.real_tasks().collect();
         // Tasks that are near in time are then near in memory, which the passes over the graph gain from.
-        tasks.sort_by_cached_key(|task| task.interval());
+        tasks.order_by_cached_key(|task| task.interval());
         let Some(whole) = tasks.iter().map(|task| task.interval()).reduce(Interval::hull) else {
             return Ok(None);
         };

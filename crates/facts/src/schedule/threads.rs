@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use whyslow_model::{Interval, Map, ThreadState, ThreadStates};
+use whyslow_model::{Interval, Map, OrderBy, ThreadState, ThreadStates};
 
 #[derive(Debug, Default)]
 pub struct Threads {
@@ -64,7 +64,7 @@ impl Threads {
             }
         }
         let mut threads: Vec<_> = times.into_iter().flatten().collect();
-        threads.sort_by_key(|thread| (Reverse(thread.running), thread.tid));
+        threads.order_by_key(|thread| (Reverse(thread.running), thread.tid));
         let cpu =
             |&(number, _): &(u32, Interval)| CpuUse { number, busy: busy.get(&number).copied().unwrap_or(0) };
         let seen = states.cpus.iter().map(|&(_, seen)| seen).reduce(Interval::hull);

@@ -1,6 +1,6 @@
 //! Verdicts on the benchmarks of one configuration. Simulations are exact, so one run a side settles each.
 
-use whyslow_model::{Metric, OrderedSet, Status, Unit};
+use whyslow_model::{Metric, OrderBy, OrderedSet, Status, Unit};
 
 use super::asked::Asked;
 use super::catalogue::Catalogue;
@@ -66,7 +66,7 @@ impl<'a> Side<'a> {
                 )),
             }
         }
-        rows.sort_by(|(left, of_left), (right, of_right)| {
+        rows.order_by(|(left, of_left), (right, of_right)| {
             let key = |change: &Change, details: &Details| {
                 (change.metric.unit != Unit::Cycles, !details.decides, change.verdict)
             };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whyslow_model::GpuCount::{self, *};
-use whyslow_model::{GpuCounts, GpuLog, OrderedMap, StatisticsBlock};
+use whyslow_model::{GpuCounts, GpuLog, OrderBy, OrderedMap, StatisticsBlock};
 
 /// Scheduler slots are counted in 32 bits.
 const SLOT_WRAP: f64 = 4_294_967_296.0;
@@ -55,7 +55,7 @@ impl<'a> GpuStretch<'a> {
             by_name.entry(log.name_of(block)).and_modify(|sum| sum.add(&more)).or_insert(more);
         }
         let mut kernels: Vec<_> = by_name.into_iter().collect();
-        kernels.sort_by_key(|(_, stretch)| std::cmp::Reverse(stretch.counts.get(Cycles)));
+        kernels.order_by_key(|(_, stretch)| std::cmp::Reverse(stretch.counts.get(Cycles)));
         kernels
     }
 

@@ -1,7 +1,7 @@
 //! What each stream of a GPU did.
 
 use whyslow_model::GpuCount::{self, *};
-use whyslow_model::{GpuLog, OrderedMap, StatisticsBlock};
+use whyslow_model::{GpuLog, OrderBy, OrderedMap, StatisticsBlock};
 
 use super::gpu::hit_rate;
 
@@ -17,7 +17,7 @@ pub struct Stream<'a> {
 fn at_work(log: &GpuLog, block: &StatisticsBlock) -> Vec<u64> {
     let mut streams: Vec<_> =
         log.at_work(block).filter_map(|kernel| kernel.stream).chain(block.stream).collect();
-    streams.sort_unstable();
+    streams.order();
     streams.dedup();
     streams
 }

@@ -1,6 +1,6 @@
 //! The same work on many configurations: which is fastest, and which option matters most.
 
-use whyslow_model::{Map, OrderedMap, Status};
+use whyslow_model::{Map, OrderBy, OrderedMap, Status};
 
 use super::catalogue::Catalogue;
 use super::entry::Entry;
@@ -92,7 +92,7 @@ impl Sweep {
         };
         let mut points: Vec<_> = by_point.into_iter().map(point).collect();
         // A configuration that completed fewer benchmarks cannot be said to beat one that completed more.
-        points.sort_by(|left, right| {
+        points.order_by(|left, right| {
             let by_coverage =
                 if has_configs { right.benchmarks.cmp(&left.benchmarks) } else { std::cmp::Ordering::Equal };
             by_coverage.then(left.slowdown.total_cmp(&right.slowdown))
@@ -102,7 +102,7 @@ impl Sweep {
 
         let mut effects: Vec<_> =
             (0..factors.len()).filter_map(|factor| effect(&runs, &factors, factor)).collect();
-        effects.sort_by(|left, right| right.speedup.total_cmp(&left.speedup));
+        effects.order_by(|left, right| right.speedup.total_cmp(&left.speedup));
         let mut fastest: Map<usize, &str> = Map::default();
         for run in runs.iter().filter(|run| behind(run) == 0.0) {
             fastest.entry(run.work).or_insert(run.entry.label());

@@ -1,5 +1,7 @@
 //! Corrections for testing many benchmarks at once.
 
+use whyslow_model::OrderBy;
+
 /// How the p values of one metric are corrected for the number of benchmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -16,7 +18,7 @@ pub enum Correction {
 /// The p values after `correction`, in their order. Those at most alpha are significant.
 pub fn adjust(p: &[f64], correction: Correction) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p.len()).collect();
-    order.sort_unstable_by(|&left, &right| p[left].total_cmp(&p[right]));
+    order.order_by(|&left, &right| p[left].total_cmp(&p[right]));
     let (mut adjusted, count) = (p.to_vec(), p.len() as f64);
     match correction {
         Correction::BenjaminiHochberg => {

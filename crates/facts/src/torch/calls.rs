@@ -1,6 +1,8 @@
 //! One pass over a thread's spans, which lists its calls, operations, kernels and events.
 
-use whyslow_model::{FrameId, Inputs, Interval, IntervalSet, Map, Payload, Role, Run, Span, SpanRef, StrId};
+use whyslow_model::{
+    FrameId, Inputs, Interval, IntervalSet, Map, OrderBy, Payload, Role, Run, Span, SpanRef, StrId,
+};
 
 use super::meaning::{Meaning, Operator};
 use super::process::Process;
@@ -82,7 +84,7 @@ impl<'a> Lister<'a> {
         busy: IntervalSet,
         mut blocking: Vec<SpanRef>,
     ) -> Self {
-        blocking.sort_unstable();
+        blocking.order();
         let (names, kernel_kinds) = (vec![None; meanings.len()], vec![None; meanings.len()]);
         Self {
             run,

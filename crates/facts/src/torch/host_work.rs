@@ -1,6 +1,8 @@
 //! What the main thread does other than running the model, named by the frames that cover it.
 
-use whyslow_model::{FrameId, Interval, IntervalSet, Map, OrderedMap, PathId, Paths, Role, Span, StrId};
+use whyslow_model::{
+    FrameId, Interval, IntervalSet, Map, OrderBy, OrderedMap, PathId, Paths, Role, Span, StrId,
+};
 
 use super::calls::Lister;
 use super::meaning::Meaning;
@@ -167,7 +169,7 @@ impl<'a> Finder<'a, '_> {
         // A span that holds a step is the program's loop.
         let steps = self.spans().iter().filter(|span| run.frames[span.frame].role == Role::Step);
         model.extend(steps.map(|step| step.start));
-        model.sort_unstable();
+        model.order();
         let is_plain = |span: &Span| {
             let next = model.get(model.partition_point(|&start| start < span.start));
             let in_operators = || running.within(span.interval()).map(Interval::duration).sum::<i64>() as f64;

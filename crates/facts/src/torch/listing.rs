@@ -1,6 +1,6 @@
 //! Makes the [`Process`] of a file.
 
-use whyslow_model::{Frame, Interval, IntervalSet, Payload, Role, Run, SpanRef};
+use whyslow_model::{Frame, Interval, IntervalSet, OrderBy, Payload, Role, Run, SpanRef};
 
 use super::attention::mark_scores;
 use super::calls::Lister;
@@ -81,7 +81,7 @@ pub(super) fn list(file: &File<'_>) -> Option<Process> {
         let runs_backward =
             || spans.iter().any(|span| matches!(meanings[span.frame.index()], Meaning::BackwardNode { .. }));
         if Some(track) == launches.main_thread || !launched.is_empty() || runs_backward() {
-            launched.sort_by_key(|(origin, op)| (*origin, op.time.start));
+            launched.order_by_key(|(origin, op)| (*origin, op.time.start));
             lister.walk(track, activity.track(run, track), &examined.scope, launched);
             add_overhead(run, track, &examined.scope, &mut lister.process);
         }
@@ -183,7 +183,7 @@ fn add_overhead(run: &Run, track: usize, scope: &IntervalSet, process: &mut Proc
 fn link_backward(run: &Run, process: &mut Process) {
     let mut by_start: Vec<u32> = (0..process.calls.len() as u32).collect();
     let start = |call: u32| (process.call(call).host.track, process.call(call).host.time.start);
-    by_start.sort_by_key(|&call| start(call));
+    by_start.order_by_key(|&call| start(call));
     let call_of = |at: SpanRef| {
         let span = run.timeline.span(at);
         let call =
@@ -216,7 +216,7 @@ fn link_backward(run: &Run, process: &mut Process) {
 /// Anomaly detection captures a stack in each operator that makes a node. Where that is not recorded, the
 /// shortest of those operators show how long it takes.
 fn infer_stack_captures(process: &mut Process, mut nodes: Vec<(u32, Slice)>) {
-    nodes.sort_by_key(|(_, slice)| slice.time.duration());
+    nodes.order_by_key(|(_, slice)| slice.time.duration());
     let Some((_, short)) = nodes.get(nodes.len() / 4) else { return };
     let capture = (short.time.duration() - SHORTEST_OPERATOR_NS).clamp(0, LONGEST_CAPTURE_NS);
     for (call, Slice { track, time }) in nodes {

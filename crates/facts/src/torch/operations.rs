@@ -1,6 +1,6 @@
 //! The processes of a run together, and how near each operator comes to the device's limits.
 
-use whyslow_model::{OrderedMap, Result, Wants};
+use whyslow_model::{OrderBy, OrderedMap, Result, Wants};
 
 use super::listing::list;
 use super::process::Process;
@@ -96,7 +96,7 @@ impl Operations {
         }
         let mut roofs: Vec<_> = roofs.into_values().collect();
         roofs.retain(|roof| roof.signature.class != Class::Communication);
-        roofs.sort_by(|left, right| right.time.total_cmp(&left.time));
+        roofs.order_by(|left, right| right.time.total_cmp(&left.time));
         roofs
     }
 }

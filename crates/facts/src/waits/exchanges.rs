@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whyslow_model::{Map, OrderedMap};
+use whyslow_model::{Map, OrderBy, OrderedMap};
 
 use super::calls::{Awaited, Collective, Member, Message, RecordedThread};
 use super::clocks::Clocks;
@@ -62,7 +62,7 @@ impl<'a> Exchanges<'a> {
 
     pub fn add_collective(&mut self, collective: &mut Collective) {
         let clocks = self.clocks;
-        collective.members.sort_by_key(|member| clocks.process(member.entry.thread));
+        collective.members.order_by_key(|member| clocks.process(member.entry.thread));
         let members = &collective.members;
         match collective.awaited {
             Awaited::All => self.add_meeting(collective, |_| true),
@@ -179,7 +179,7 @@ impl<'a> Exchanges<'a> {
     /// Each of `calls` waited for the last of the others that began while it blocked, and that one needs it too.
     fn add_partners(&mut self, mut calls: Vec<Call>, exit: fn(&Clocks<'a>, &Call) -> i64) {
         let clocks = self.clocks;
-        calls.sort_by_key(|call| clocks.common(call.entry()));
+        calls.order_by_key(|call| clocks.common(call.entry()));
         for call in &calls {
             let begun =
                 &calls[..calls.partition_point(|other| clocks.common(other.entry()) <= exit(clocks, call))];
@@ -287,7 +287,7 @@ impl<'a> Exchanges<'a> {
                     |call: &&Call| matches!(self.operation(call), Some(Mpi::Completion | Mpi::Poll));
                 self.threads[receiver as usize].receiving.iter().filter(completes).copied().collect()
             });
-            sends.sort_by_key(|send| send.span);
+            sends.order_by_key(|send| send.span);
             let earliest = |send: &Call| {
                 calls.partition_point(|call| self.clocks.exit(call) < self.clocks.common(send.entry()))
             };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use whyslow_model::{Interval, Job, OrderedMap, OrderedSet, Result, Status, Wants};
+use whyslow_model::{Interval, Job, OrderBy, OrderedMap, OrderedSet, Result, Status, Wants};
 
 use super::calls::{Awaited, Collective, Member, Message, RecordedThread};
 use super::clocks::Clocks;
@@ -84,7 +84,7 @@ impl Fact for Waits {
 
     fn merge(mut parts: Vec<Part<Recorded>>, run: &Facts) -> Result<Option<Self>> {
         let first = |part: &Part<Recorded>| part.summary.threads.iter().map(|thread| thread.time.start).min();
-        parts.sort_by_cached_key(|part| (part.info.rank(), first(part)));
+        parts.order_by_cached_key(|part| (part.info.rank(), first(part)));
         let mut waits = Self::default();
         let mut calls = waits.add_files(parts);
         waits.find_processes(&calls.threads);

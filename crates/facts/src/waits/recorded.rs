@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use whyslow_model::{
-    Awaits, Interval, LocationKind, OrderedMap, OrderedSet, Payload, Receiver, Role, Run, SpanRef,
+    Awaits, Interval, LocationKind, OrderBy, OrderedMap, OrderedSet, Payload, Receiver, Role, Run, SpanRef,
 };
 
 use super::calls::{Awaited, Collective, Construct, Member, Message, RecordedThread};
@@ -81,7 +81,7 @@ impl Recorded {
         reader.add_unmarked_regions();
         reader.add_device_turns();
         reader.add_exchanges();
-        reader.recorded.turns.sort_by_key(|turn| turn.call.time.start);
+        reader.recorded.turns.order_by_key(|turn| turn.call.time.start);
         Some(reader.recorded)
     }
 
@@ -231,7 +231,7 @@ impl Reader<'_> {
             teams.entry(thread.group.clone()).or_default().push(track);
         }
         for mut team in teams.into_values() {
-            team.sort_by_key(|&track| self.recorded.threads[track].number);
+            team.order_by_key(|&track| self.recorded.threads[track].number);
             unmarked::add_regions(self.run, &self.operations, &team, &mut self.recorded.threads);
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{OrderedMap, OrderedSet};
+use whyslow_model::{OrderBy, OrderedMap, OrderedSet};
 
 use super::types::Call;
 
@@ -126,14 +126,14 @@ pub(super) fn split_groups(turns: &[Turn], instances: Vec<Lineup>, one_clock: bo
 fn leave_apart(turns: &[Turn], instance: &Lineup) -> Option<Vec<Lineup>> {
     let time = |member: usize| turns[instance[member]].call.time;
     let mut members: Lineup = (0..instance.len()).collect();
-    members.sort_by_key(|&member| time(member).end);
+    members.order_by_key(|&member| time(member).end);
     if members.iter().all(|&member| time(member).start <= time(members[0]).end) {
         return None;
     }
     let widest = members.windows(2).map(|pair| time(pair[1]).end - time(pair[0]).end).max()?;
     let together = |&left: &usize, &right: &usize| time(right).end - time(left).end <= widest / 8;
     let mut groups: Vec<Lineup> = members.chunk_by(together).map(<[usize]>::to_vec).collect();
-    groups.iter_mut().for_each(|group| group.sort_unstable());
-    groups.sort();
+    groups.iter_mut().for_each(|group| group.order());
+    groups.order();
     (groups.len() > 1 && groups.iter().all(|group| group.len() > 1)).then_some(groups)
 }

@@ -3,7 +3,7 @@
 //! EZTrace misses the combined loops that GCC emits for any schedule but the static one. A worker runs nothing
 //! outside a region, so one has started whenever a worker goes on after a pause.
 
-use whyslow_model::{FrameId, FrameKind, Interval, OrderedSet, Run, Span};
+use whyslow_model::{FrameId, FrameKind, Interval, OrderBy, OrderedSet, Run, Span};
 
 use super::calls::{Construct, RecordedThread};
 use super::operation::{Operation, Threads};
@@ -42,7 +42,7 @@ pub(super) fn add_regions(
             spans.first().into_iter().chain(resumed.map(|pair| &pair[1])).map(|(_, span)| span.start),
         );
     }
-    forks.sort_unstable();
+    forks.order();
     // A thread that wakes late starts no region: one starts only when nobody is in the middle of a span.
     let everyone: Vec<&[(usize, &Span)]> =
         std::iter::once(&of_main).chain(&loose).map(Vec::as_slice).collect();
@@ -71,7 +71,7 @@ pub(super) fn add_regions(
             let call = Call { thread: track as u32, span: part[0].0 as u32, name: 0, time };
             own.push(Construct { call, kind: Threads::Region, inner: None, worked_until: i64::MIN });
         }
-        own.sort_by_key(|construct| construct.call.span);
+        own.order_by_key(|construct| construct.call.span);
     }
 }
 

@@ -1,6 +1,6 @@
 //! hyperfine's `--export-json`, in the layouts of versions 1 and 2.
 
-use whyslow_model::{Map, Metric, MetricId, OrderedSet, Parameter, Result, Run, Unit, limits};
+use whyslow_model::{Map, Metric, MetricId, OrderBy, OrderedSet, Parameter, Result, Run, Unit, limits};
 
 use super::document::{self, Document, Value};
 use super::exits::{self, Exits};
@@ -151,7 +151,7 @@ struct Command {
 
 impl Command {
     fn new(text: String, mut parameters: Vec<(String, String)>) -> Self {
-        parameters.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+        parameters.order_by_key(|(_, value)| std::cmp::Reverse(value.len()));
         Self { text, parameters }
     }
 
@@ -205,7 +205,7 @@ fn distinct_names(commands: &[Command]) -> Vec<String> {
         let mut name = command.text.clone();
         if uses[name.as_str()] > 1 && !command.parameters.is_empty() {
             let mut settings: Vec<_> = command.parameters.iter().map(|(k, v)| format!("{k}={v}")).collect();
-            settings.sort();
+            settings.order();
             name += &format!(" ({})", settings.join(", "));
         }
         match *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use whyslow_model::{Frame, Interval, Location, LocationId, Role, Run, Span, SpanRef, TagId, Track};
+use whyslow_model::{Frame, Interval, Location, LocationId, OrderBy, Role, Run, Span, SpanRef, TagId, Track};
 
 /// One command that the build tool ran.
 pub(super) struct Action {
@@ -16,7 +16,7 @@ pub(super) struct Action {
 pub(super) fn timeline(actions: &[Action]) -> (Run, Vec<SpanRef>) {
     let mut run = Run::default();
     let mut order: Vec<usize> = (0..actions.len()).collect();
-    order.sort_by_key(|&position| (actions[position].time.start, Reverse(actions[position].time.end)));
+    order.order_by_key(|&position| (actions[position].time.start, Reverse(actions[position].time.end)));
     let mut spans = vec![SpanRef::new(0, 0); actions.len()];
     let mut busy_until: BinaryHeap<Reverse<(i64, usize)>> = BinaryHeap::new();
     let mut free: BinaryHeap<Reverse<usize>> = BinaryHeap::new();

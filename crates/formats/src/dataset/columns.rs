@@ -14,9 +14,10 @@ use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 use whyslow_model::{Error, ErrorKind, Result};
+use whyslow_stored::VERSION;
 
+use super::ZSTD_LEVEL;
 use super::tables::{Batch, Heading, Kind, Source, Table, Values};
-use super::{VERSION, ZSTD_LEVEL};
 use crate::input::Meter;
 
 /// Rows in a row group, which is held in memory while it is written.

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 use whyslow_model::{Error, Result};
+use whyslow_stored::{VERSION, damaged};
 
-use super::stored::damaged;
+use super::Manifest;
 use super::tables::TABLES;
-use super::{Manifest, VERSION};
 
 pub(super) const MANIFEST: &str = "whyslow-dataset.json";
 pub(super) const PARTS: &str = "parts";

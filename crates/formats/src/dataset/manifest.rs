@@ -5,10 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use whyslow_model::{Error, OrderedSet, Result};
+use whyslow_stored::{VERSION, damaged};
 
-use super::VERSION;
 use super::layout::{self, MANIFEST, PARTS};
-use super::stored::damaged;
 use crate::input::read_text;
 use crate::json;
 

@@ -13,11 +13,9 @@ mod columns;
 mod layout;
 mod manifest;
 mod part;
-mod raw;
 mod read;
-mod stored;
 pub mod tables;
-mod version_1;
+mod upgrade;
 mod write;
 
 pub use layout::holds_only_a_dataset;
@@ -27,9 +25,6 @@ pub use write::{Whole, write_listing, write_part};
 
 use crate::registry::{Format, Reader};
 
-/// Rises when a column or a stored field changes its meaning, but not when one is added. Every earlier
-/// version must stay readable.
-const VERSION: u32 = 2;
 const ZSTD_LEVEL: i32 = 3;
 
 pub(crate) static FORMAT: Format = Format {

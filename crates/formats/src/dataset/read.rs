@@ -8,9 +8,9 @@ use std::path::Path;
 
 use parquet::data_type::{ByteArrayType, Int64Type};
 use whyslow_model::{Error, FrameId, Payload, Result, Run, RunInfo, Span, TagId, Wants};
+use whyslow_stored::{Part, PartRun, damaged, decode_raw};
 
-use super::part::{Part, PartRun, checksum, decode_raw};
-use super::stored::damaged;
+use super::part::{self, checksum};
 use super::{Manifest, columns, layout};
 use crate::input::{Context, Source};
 use crate::json;
@@ -23,7 +23,7 @@ pub(super) fn read(path: &Path, context: &mut Context) -> Result<Vec<Run>> {
         Manifest::read(root)?;
         return Err(Error::missing_data("the dataset has no parts here"));
     }
-    let Part { version, number, spans_checksum, diagnostics, mut runs, raw, source } = Part::read(path)?;
+    let Part { version, number, spans_checksum, diagnostics, mut runs, raw, source } = part::read(path)?;
     let wants = context.wants.clone();
     let requests_more = !wants.metrics.is_empty() || !wants.arguments.is_empty() || wants.timeline;
     // Version 1 did not keep the lines of functions' definitions, nor what the values stand for.

@@ -6,12 +6,11 @@ use std::mem::take;
 use std::path::Path;
 
 use whyslow_model::{Diagnostic, Result, Run, Timeline, Wants};
+use whyslow_stored::{Part, PartRun, RawRun, VERSION, encode_raw};
 
-use super::columns;
 use super::layout::table_file;
-use super::part::{Part, PartRun, encode_raw};
-use super::raw::RawRun;
 use super::tables::{self, Entry, Source, TABLES};
+use super::{columns, part};
 use crate::input::{self, Context, Item, Meter, Origin, Twin};
 use crate::registry::recognise;
 use crate::trace_event;
@@ -88,7 +87,7 @@ pub fn write_part(
     };
     runs.iter_mut().zip(listed).for_each(|(run, entry)| run.info = entry.info.clone());
     let runs = runs.into_iter().zip(always_have_samples).map(without_spans).collect();
-    Part { version: super::VERSION, number, spans_checksum, diagnostics, runs, raw, source }.write(part)
+    part::write(Part { version: VERSION, number, spans_checksum, diagnostics, runs, raw, source }, part)
 }
 
 /// The encoded raw runs, unless they are the same as the `usual` ones, and whether each has samples unasked.
@@ -105,7 +104,7 @@ fn raw_runs(item: &Item, usual: &[Run], context: &mut Context) -> Result<(Option
     };
     let always_have_samples = plain.iter().map(has_samples).collect();
     let raw = plain.into_iter().zip(usual).map(|(raw, usual)| as_raw(raw, &usual.timeline));
-    Ok((may_differ.then(|| encode_raw(raw)).transpose()?, always_have_samples))
+    Ok((may_differ.then(|| encode_raw(raw.collect())).transpose()?, always_have_samples))
 }
 
 fn checksum_of(file: &Path) -> Result<u32> {
@@ -124,7 +123,7 @@ fn has_more_on_request(run: &Run) -> bool {
 
 fn source_of(path: &Path) -> Result<Option<Vec<u8>>> {
     if super::layout::claims(path) {
-        return Ok(Part::read(path)?.source);
+        return Ok(part::read(path)?.source);
     }
     let mut source = input::Source::open(path, &Default::default())?;
     Ok(Some(zstd::encode_all(&mut source, super::ZSTD_LEVEL)?))

@@ -8,7 +8,7 @@ use std::io::{Result, Write};
 
 use serde_json::{Value, json};
 use whyslow_model::trace::{Entry, Flow};
-use whyslow_model::{Clock, Map, Payload, Role, Strings};
+use whyslow_model::{Clock, Map, OrderBy, Payload, Role, Strings};
 
 use super::edges::{Edge, Rows};
 use super::header::{self, Header};
@@ -110,7 +110,7 @@ impl<W: Write> Events<'_, W> {
             None => "1 us shown is 1 cycle".to_owned(),
         });
         let mut processes: Vec<_> = header.processes.iter().collect();
-        processes.sort_by_key(|process| (process.rank, process.pid));
+        processes.order_by_key(|process| (process.rank, process.pid));
         let mut describe = |kind, pid, tid, key: &str, value: Value| {
             self.open("M", kind, "__metadata", pid, tid)?;
             write!(self.out, ",\"args\":{{\"{key}\":{value}}}}}")

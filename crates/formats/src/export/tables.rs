@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use whyslow_model::trace::{LaneKind, Trace};
-use whyslow_model::{CalendarStep, Error, Result, Schedule, counted};
+use whyslow_model::{CalendarStep, Error, OrderBy, Result, Schedule, counted};
 
 use super::quote;
 
@@ -29,7 +29,7 @@ fn cores<W: Write>(
     mut members: impl FnMut(&mut W, usize) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut cores: Vec<_> = schedule.cores.iter().enumerate().collect();
-    cores.sort_by_key(|(_, core)| core.index);
+    cores.order_by_key(|(_, core)| core.index);
     list(out, cores, |out, (position, core)| {
         write!(out, "{{\"blockIdx\":{},\"coreType\":", core.index)?;
         quote(out, &core.kind)?;

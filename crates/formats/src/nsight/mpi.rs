@@ -1,6 +1,6 @@
 //! MPI's calls, and the communicators that say which of them belong together.
 
-use whyslow_model::{Exchange, Map, OrderedSet, Payload, Role};
+use whyslow_model::{Exchange, Map, OrderBy, OrderedSet, Payload, Role};
 
 use super::database::{Database, Field};
 use super::process::{Event, Place};
@@ -76,6 +76,6 @@ fn communicators(database: &mut Database) -> Communicators {
             known.entry((rank, key)).or_default().push(communicator);
         }
     });
-    known.values_mut().for_each(|own| own.sort_by_key(|each| each.made));
+    known.values_mut().for_each(|own| own.order_by_key(|each| each.made));
     known
 }

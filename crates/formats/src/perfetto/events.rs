@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 use whyslow_model::{
-    AsyncSpan, Counter, Diagnostic, Error, Frame, FrameId, Instant, Map, OrderedMap, OrderedSet, Result, Run,
-    Span, Status, StrId, Strings, Tag, TagId, Track, TrackBuilder, Wants, limits,
+    AsyncSpan, Counter, Diagnostic, Error, Frame, FrameId, Instant, Map, OrderBy, OrderedMap, OrderedSet,
+    Result, Run, Span, Status, StrId, Strings, Tag, TagId, Track, TrackBuilder, Wants, limits,
 };
 
 use super::clocks::BOOT_TIME;
@@ -292,6 +292,6 @@ fn counter(tracks: &Tracks, uuid: u64, readings: Vec<Reading>) -> Counter {
         }
         samples.push((time, value * descriptor.multiplier.unwrap_or(1) as f64));
     }
-    samples.sort_by_key(|&(time, _)| time);
+    samples.order_by_key(|&(time, _)| time);
     Counter { name: tracks.own_name(uuid), group: tracks.group(uuid), samples }
 }

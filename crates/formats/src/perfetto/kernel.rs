@@ -1,7 +1,7 @@
 //! The kernel's events in a trace: Android's marks, and the scheduler's switches and wake-ups.
 
 use prost::Message;
-use whyslow_model::{Map, Run, limits};
+use whyslow_model::{Map, OrderBy, Run, limits};
 
 use crate::input::Context;
 use crate::schedule::{KernelEvents, lost_events};
@@ -176,7 +176,7 @@ impl Kernel {
             times(&compact.wake_steps).zip(&compact.woken).map(|(time, &tid)| (time, Happening::Wake(tid))),
         );
 
-        found.sort_by_key(|&(time, _)| time);
+        found.order_by_key(|&(time, _)| time);
         let cpu = bundle.cpu;
         self.events.extend(bundle.follows_loss.then_some(Filed { time: 0, cpu, what: Happening::Loss }));
         self.events.extend(
@@ -187,7 +187,7 @@ impl Kernel {
     pub fn add_to(self, run: Run, context: &mut Context) -> Run {
         let mut kernel = KernelEvents::new(run, context.wants.counters);
         let mut names: Vec<_> = self.names.into_iter().collect();
-        names.sort();
+        names.order();
         for (tid, name) in names {
             kernel.name(tid, &String::from_utf8_lossy(&name));
         }

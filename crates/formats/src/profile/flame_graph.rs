@@ -1,6 +1,6 @@
 //! A flame graph as SVG, from `flamegraph.pl` or inferno: a box for each call path, with its weight in its title.
 
-use whyslow_model::{Diagnostic, Error, Measure, Metric, PathId, Result, Run, Status, Unit, limits};
+use whyslow_model::{Diagnostic, Error, Measure, Metric, OrderBy, PathId, Result, Run, Status, Unit, limits};
 
 use super::site::Site;
 use super::sums::Sums;
@@ -119,7 +119,7 @@ fn add_boxes(tags: &mut Tags<'_>, boxes: &mut Vec<Drawn>) -> Result<()> {
 
 /// The path and the self weight of each box. Its caller is the box beside it in the row before.
 fn nest(mut boxes: Vec<Drawn>, run: &mut Run) -> Vec<(PathId, f64)> {
-    boxes.sort_by(|one, other| one.top.total_cmp(&other.top).then(one.left.total_cmp(&other.left)));
+    boxes.order_by(|one, other| one.top.total_cmp(&other.top).then(one.left.total_cmp(&other.left)));
     let mut rows: Vec<&[Drawn]> = boxes.chunk_by(|one, other| one.top == other.top).collect();
     // A flame grows upwards and an icicle downwards, from the heaviest row.
     let heft =

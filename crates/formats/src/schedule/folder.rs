@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use whyslow_model::{Diagnostic, Error, LocationKind, Result, Run, Schedule, Severity, Span, Status, Track};
+use whyslow_model::{
+    Diagnostic, Error, LocationKind, OrderBy, Result, Run, Schedule, Severity, Span, Status, Track,
+};
 
 use super::{calendar, chrome, ftrace, tables};
 use crate::input::{Context, Source};
@@ -45,7 +47,7 @@ fn entries(folder: &Path) -> Vec<(Option<View>, PathBuf)> {
         (!name.starts_with('.')).then(|| (view.filter(|_| entry.path().is_file()), entry.path()))
     });
     let mut entries: Vec<_> = listed.collect();
-    entries.sort_by_key(|(view, path)| (*view, path.as_os_str().len(), path.clone()));
+    entries.order_by_key(|(view, path)| (*view, path.as_os_str().len(), path.clone()));
     entries
 }
 

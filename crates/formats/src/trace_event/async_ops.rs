@@ -7,7 +7,7 @@
 //! A plain `id` is global, yet processes reuse each other's. So it is paired within its process first,
 //! and what is left over is paired across processes.
 
-use whyslow_model::{Map, Span, StrId, limits};
+use whyslow_model::{Map, OrderBy, Span, StrId, limits};
 
 use super::collector::EventId;
 
@@ -44,7 +44,7 @@ impl AsyncOps {
     /// The paired operations, and the number of begins and ends left over.
     pub fn finish(mut self) -> (Vec<AsyncOp>, u64) {
         let mut ends = std::mem::take(&mut self.early_ends);
-        ends.sort_by_key(|&(time, ..)| time);
+        ends.order_by_key(|&(time, ..)| time);
         ends.retain(|&(time, key, name, _)| !self.close(key, name, time));
         if !ends.is_empty() {
             let widened = |(category, id): Key, may_cross: bool| {
@@ -52,7 +52,7 @@ impl AsyncOps {
             };
             let mut left: Vec<_> =
                 self.open.drain().flat_map(|(key, ops)| ops.into_iter().map(move |op| (key, op))).collect();
-            left.sort_by_key(|(key, op)| (op.span.start, *key));
+            left.order_by_key(|(key, op)| (op.span.start, *key));
             for (key, op) in left {
                 self.open.entry(widened(key, op.may_cross)).or_default().push(op);
             }

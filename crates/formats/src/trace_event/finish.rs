@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 use whyslow_model::{
-    AsyncSpan, Counter, Distinct, Error, Frame, FrameId, Instant, Job, LocationKind, Map, Result, Role, Run,
-    Span, Status, StrId, Track, TrackBuilder, Window,
+    AsyncSpan, Counter, Distinct, Error, Frame, FrameId, Instant, Job, LocationKind, Map, OrderBy, Result,
+    Role, Run, Span, Status, StrId, Track, TrackBuilder, Window,
 };
 
 use super::collector::{Collector, Lane, Written};
@@ -64,7 +64,7 @@ pub(super) fn finish(
     let peaks = collector.memory_peaks.into_iter();
     run.timeline.memory_peaks = peaks.map(|(device, peak)| (places::gpu_name(device), peak)).collect();
     for ((pid, name), mut samples) in collector.counters {
-        samples.sort_by_key(|&(time, _)| time);
+        samples.order_by_key(|&(time, _)| time);
         let group = places.process_name(&mut run, pid);
         let (name, group) = (run.strings[name].to_owned(), run.strings[group].to_owned());
         run.timeline.counters.push(Counter { name, group, samples });

@@ -1,6 +1,6 @@
 //! A trace's ids, names and flows as written, for the readers of flavours that give them a meaning.
 
-use whyslow_model::StrId;
+use whyslow_model::{OrderBy, StrId};
 
 use super::collector::Collector;
 use super::envelope::Envelope;
@@ -37,7 +37,7 @@ impl Layout {
             track: None,
         });
         let mut points: Vec<_> = collector.flow_points.iter().collect();
-        points.sort_by_key(|point| (point.flow, point.receives));
+        points.order_by_key(|point| (point.flow, point.receives));
         let arrows = points.chunk_by(|left, right| left.flow == right.flow).filter_map(|flow| match flow {
             [from, to] if from.sends && to.receives => Some([(from.lane, from.time), (to.lane, to.time)]),
             _ => None,

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::finding::Source;
+use crate::OrderBy;
 
 /// The bars of one exhibit. Beyond them, the smallest are summed.
 const MOST_BARS: usize = 14;
@@ -46,7 +47,7 @@ impl Exhibit {
     /// The bars with most marked come first, and then the longest.
     pub fn new(title: impl Into<String>, mut bars: Vec<Bar>) -> Self {
         bars.retain(|bar| bar.whole != 0.0 || bar.marked != 0.0);
-        bars.sort_by(|left, right| {
+        bars.order_by(|left, right| {
             right.marked.abs().total_cmp(&left.marked.abs()).then(right.whole.total_cmp(&left.whole))
         });
         let mut rest = bars.split_off(bars.len().min(MOST_BARS));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Schedule;
-use crate::{Error, Result};
+use crate::{Error, OrderBy, Result};
 
 /// One entry of a core's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl Schedule {
                 cores.push((core.index, steps.collect()));
             }
         }
-        cores.sort_by_key(|&(index, _)| index);
+        cores.order_by_key(|&(index, _)| index);
         Ok(Calendar { counters: 1, cores })
     }
 }

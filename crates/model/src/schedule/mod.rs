@@ -15,7 +15,7 @@ pub use graph::TaskGraph;
 pub use replay::{BlockedCore, Replay};
 pub use threads::{ThreadState, ThreadStates, ThreadStretch};
 
-use crate::Interval;
+use crate::{Interval, OrderBy};
 
 /// A core that runs one task at a time.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -190,7 +190,7 @@ impl Schedule {
     /// Gives the n-th virtual task with one id the batch n, for sources that do not record its batch.
     pub fn number_virtual_tasks(&mut self) {
         let mut joins: Vec<_> = self.tasks.iter_mut().filter(|task| task.is_virtual).collect();
-        joins.sort_by_key(|task| (task.key, task.start));
+        joins.order_by_key(|task| (task.key, task.start));
         for same in joins.chunk_by_mut(|left, right| left.key == right.key) {
             (0..).zip(same).for_each(|(n, task)| task.key.sequence = task.key.sequence.saturating_add(n));
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use super::{Calendar, CalendarStep, Schedule};
-use crate::{Interval, Map};
+use crate::{Interval, Map, OrderBy};
 
 /// A core that waits for a value that its counter never reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,7 +111,7 @@ impl Calendar {
                 BlockedCore { awaited, core: *core, entry, after_task, counter, reached: *value }
             }));
         }
-        blocked.sort();
+        blocked.order();
         Replay {
             span: extent.filter(|_| is_timed && blocked.is_empty()).map(Interval::duration),
             started,

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
-use whyslow_model::OrderedSet;
+use whyslow_model::{OrderBy, OrderedSet};
 
 const MASK: &str = "(masked)";
 
@@ -152,7 +152,7 @@ impl Secrets {
         let issued: Vec<_> = TOKEN.find_iter(text).map(|found| found.range()).filter(is_new).collect();
         secrets.extend(issued.into_iter().map(|place| ("", place)));
         secrets.retain(|(name, place)| !place.is_empty() && !is_count(name, &text[place.clone()]));
-        secrets.sort_by_key(|(_, place)| place.start);
+        secrets.order_by_key(|(_, place)| place.start);
         self.0
             .extend(secrets.iter().map(|(name, place)| ((*name).to_owned(), text[place.clone()].to_owned())));
         replaced(text, secrets.into_iter().map(|(_, place)| (place, MASK.to_owned())).collect())

@@ -1,10 +1,12 @@
 //! Analyses whose files are read and summarised by a cluster. The summaries are merged here as ever.
 
 use serde::de::DeserializeOwned;
-use whyslow_analysis::{Analysis, Gpu, Top};
+use whyslow_analysis::{Analysis, Erased, Gpu, Top};
 
 use super::sql::engine::{Question, Request, Response, Ticket, decode};
 use super::sql::process::Engine;
+use crate::load::Joining;
+use crate::load::reading::Outcome;
 use crate::{GpuOptions, Inputs, Report, Result, TopOptions};
 
 /// As [`top`](crate::top), with the files read by the executors of the scheduler at `url`.
@@ -25,11 +27,14 @@ fn analyse<A: Analysis<Summary: DeserializeOwned>>(
     (command, analysis): (&'static str, &A),
     question: Question,
 ) -> Result<Report> {
-    inputs.analyse_with(command, analysis, crate::load::Joining::Allowed, |reading| {
+    inputs.analyse_with(command, &Erased(analysis), Joining::Allowed, &|reading| {
+        let question = question.clone();
         let request =
             Request::Ask { cluster: url.to_owned(), question, tickets: Ticket::of_all(inputs, reading)? };
         match Engine::start()?.request(&request, &inputs.progress)? {
-            Response::Answers(answers) => answers.iter().map(|answer| decode(answer)).collect(),
+            Response::Answers(answers) => {
+                answers.iter().map(|answer| decode(answer).map(Outcome::<A::Summary>::erased)).collect()
+            }
             _ => Err(Engine::confused()),
         }
     })

@@ -1,3 +1,4 @@
+use whyslow_analysis::Erased;
 use whyslow_analysis::compare::Compare;
 pub use whyslow_analysis::compare::{CompareOptions, Correction, Criteria, Thresholds};
 
@@ -11,7 +12,7 @@ pub fn compare(inputs: &Inputs, options: &CompareOptions) -> Result<Report> {
     let path = |input: &Input| input.path().map_or("-".to_owned(), |path| path.display().to_string());
     inputs.analyse_joining(
         "compare",
-        &Compare::new(options, inputs.inputs.iter().map(path).collect())?,
+        &Erased(&Compare::new(options, inputs.inputs.iter().map(path).collect())?),
         Joining::Never,
     )
 }

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use whyslow_analysis::Analysis;
+use whyslow_analysis::{AnyAnalysis, AnySummary};
 use whyslow_model::{Job, Map, OrderedSet};
 
 use super::Inputs;
@@ -11,21 +11,21 @@ use super::grouping::{Key, key, real_path};
 use super::reading::{File, Outcome};
 
 /// The outcomes so far. The first file of each build has absorbed the later ones.
-pub(super) struct Adding<'a, A: Analysis> {
+pub(super) struct Adding<'a> {
     inputs: &'a Inputs,
-    analysis: &'a A,
+    analysis: &'a AnyAnalysis<'a>,
     may_join: bool,
-    pub outcomes: Vec<Outcome<A::Summary>>,
+    pub outcomes: Vec<Outcome<AnySummary>>,
     /// For each build, the position of its first outcome, and the files that it holds.
     builds: Map<Key, (usize, OrderedSet<PathBuf>)>,
 }
 
-impl<'a, A: Analysis> Adding<'a, A> {
-    pub fn new(inputs: &'a Inputs, analysis: &'a A, may_join: bool) -> Self {
+impl<'a> Adding<'a> {
+    pub fn new(inputs: &'a Inputs, analysis: &'a AnyAnalysis<'a>, may_join: bool) -> Self {
         Self { inputs, analysis, may_join, outcomes: Vec::new(), builds: Map::default() }
     }
 
-    pub fn push(&mut self, mut outcome: Outcome<A::Summary>) {
+    pub fn push(&mut self, mut outcome: Outcome<AnySummary>) {
         if let Ok([file]) = outcome.files.as_deref_mut()
             && matches!(file.info.job, Some(Job::Piece(_)))
         {
@@ -34,7 +34,7 @@ impl<'a, A: Analysis> Adding<'a, A> {
         self.outcomes.push(outcome);
     }
 
-    fn add(&mut self, file: &mut File<A::Summary>) {
+    fn add(&mut self, file: &mut File<AnySummary>) {
         let position = self.outcomes.len();
         let key = key(&self.inputs.inputs[file.input], file, position, self.may_join, false);
         let (first, paths) = self.builds.entry(key).or_insert_with(|| (position, OrderedSet::default()));

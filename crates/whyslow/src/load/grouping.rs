@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use whyslow_facts::subject::Subject;
 use whyslow_formats::split_rank;
-use whyslow_model::{Diagnostic, Job, Map, OrderedMap, OrderedSet};
+use whyslow_model::{Diagnostic, Job, Map, OrderBy, OrderedMap, OrderedSet};
 
 use super::reading::File;
 use super::{Input, Inputs};
@@ -48,7 +48,7 @@ pub(crate) fn group<S>(
     let mut runs = Vec::new();
     for mut files in groups.into_values() {
         drop_repeated_paths(&mut files, diagnostics);
-        files.sort_by_key(|file| file.info.rank());
+        files.order_by_key(|file| file.info.rank());
         if matches!(files[0].info.job, Some(Job::Piece(_))) {
             runs.push(files);
         } else if files[0].info.rank() == files[files.len() - 1].info.rank() {
@@ -97,7 +97,7 @@ fn successive_windows<S>(files: Vec<File<S>>) -> Vec<Vec<File<S>>> {
         Some(is_later && first.process == second.process)
     };
     let mut by_time: Vec<&File<S>> = files.iter().collect();
-    by_time.sort_by_key(|file| file.extent);
+    by_time.order_by_key(|file| file.extent);
     if by_time.windows(2).all(|pair| follows(pair[0], pair[1]) == Some(true)) {
         return vec![files];
     }

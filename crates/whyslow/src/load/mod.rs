@@ -12,7 +12,7 @@ pub(crate) mod reading;
 mod rows;
 pub(crate) mod stream;
 
-use whyslow_analysis::{Analysis, Pictured};
+use whyslow_analysis::{Analysis, AnyAnalysis, AnySummary, Erased, Pictured};
 use whyslow_facts::engine::{Part, Summarised};
 use whyslow_model::{Error, ErrorKind, Report, Result, limits};
 
@@ -32,30 +32,31 @@ pub(crate) enum Joining {
 
 impl Inputs {
     pub(crate) fn analyse<A: Analysis>(&self, command: &'static str, analysis: &A) -> Result<Report> {
-        self.analyse_joining(command, analysis, Joining::Allowed)
+        self.analyse_joining(command, &Erased(analysis), Joining::Allowed)
     }
 
-    pub(crate) fn analyse_joining<A: Analysis>(
+    pub(crate) fn analyse_joining(
         &self,
         command: &'static str,
-        analysis: &A,
+        analysis: &AnyAnalysis<'_>,
         joining: Joining,
     ) -> Result<Report> {
-        if let Some(selection) = analysis.pictured().filter(|_| self.pictures) {
-            let pictured = &Pictured::new(analysis, selection)?;
-            return self
-                .analyse_with(command, pictured, joining, |reading| Ok(reading.read_all(pictured, joining)));
+        let analyse = |analysis: &AnyAnalysis<'_>| {
+            self.analyse_with(command, analysis, joining, &|reading| Ok(reading.read_all(analysis, joining)))
+        };
+        match analysis.pictured().filter(|_| self.pictures) {
+            Some(selection) => analyse(&Erased(&Pictured::new(analysis, selection)?)),
+            None => analyse(analysis),
         }
-        self.analyse_with(command, analysis, joining, |reading| Ok(reading.read_all(analysis, joining)))
     }
 
     /// As [`Self::analyse_joining`], where `read` gives the outcome of each item.
-    pub(crate) fn analyse_with<A: Analysis>(
+    pub(crate) fn analyse_with(
         &self,
         command: &'static str,
-        analysis: &A,
+        analysis: &AnyAnalysis<'_>,
         joining: Joining,
-        read: impl FnOnce(&Reading<'_>) -> Result<Vec<Outcome<A::Summary>>> + Send,
+        read: &(dyn Fn(&Reading<'_>) -> Result<Vec<Outcome<AnySummary>>> + Sync),
     ) -> Result<Report> {
         let may_join = joining == Joining::Allowed;
         let inputs = &if may_join {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-use whyslow_analysis::Analysis;
+use whyslow_analysis::{AnyAnalysis, AnySummary};
 use whyslow_formats::{Context, Item, Origin, discover, format_named, with_one_dump};
 use whyslow_model::{
     Diagnostic, Error, ErrorKind, Interval, Parameter, Result, Run, RunInfo, Severity, Wants,
@@ -82,7 +82,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Reads and summarises every item, in parallel.
-    pub fn read_all<A: Analysis>(&self, analysis: &A, joining: Joining) -> Vec<Outcome<A::Summary>> {
+    pub fn read_all(&self, analysis: &AnyAnalysis<'_>, joining: Joining) -> Vec<Outcome<AnySummary>> {
         let summarise = |run| match run {
             Cow::Borrowed(run) => analysis.summarise(run),
             Cow::Owned(run) => analysis.take(run),
@@ -136,6 +136,18 @@ impl<'a> Reading<'a> {
         let input = self.items[position].0;
         let kept = self.inputs.inputs[input].kept.as_deref()?;
         Some(&kept.items[position - self.items.partition_point(|&(earlier, _)| earlier < input)])
+    }
+}
+
+impl<S: Send + 'static> Outcome<S> {
+    /// With summaries that an [`AnyAnalysis`] takes.
+    pub(crate) fn erased(self) -> Outcome<AnySummary> {
+        let erased = |File { input, info, has_siblings, locations, spans, extent, summary }: File<S>| {
+            let summary = summary.map(|summary| Box::new(summary) as AnySummary);
+            File { input, info, has_siblings, locations, spans, extent, summary }
+        };
+        let files = self.files.map(|files| files.into_iter().map(erased).collect());
+        Outcome { files, diagnostics: self.diagnostics }
     }
 }
 

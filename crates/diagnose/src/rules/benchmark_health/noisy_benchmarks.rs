@@ -3,7 +3,7 @@
 use whyslow_facts::benchmarks::{BenchmarkLogs, spread};
 use whyslow_facts::engine::{Survey, joint};
 use whyslow_facts::names::short_name;
-use whyslow_model::{View, a_few, counted, percent};
+use whyslow_model::{OrderBy, View, a_few, counted, percent};
 
 use crate::claim::{Claim, Standing};
 use crate::rule::{Check, Found, Rule};
@@ -28,7 +28,7 @@ fn check(survey: &Survey, found: &mut Found) {
         let spreads =
             entries.iter().filter_map(|entry| Some((spread(&entry.observed)?, entry.name.as_str())));
         let mut noisy: Vec<_> = spreads.filter(|(spread, _)| *spread > NOISY).collect();
-        noisy.sort_by(|left, right| right.0.total_cmp(&left.0));
+        noisy.order_by(|left, right| right.0.total_cmp(&left.0));
         let Some(&(_, noisiest)) = noisy.first() else { continue };
         let message = format!(
             "The runs of {} vary by more than {:.0}%, which hides smaller changes: {}.",

@@ -3,7 +3,7 @@
 use whyslow_facts::build::Compilations;
 use whyslow_facts::engine::{Facts, need};
 use whyslow_facts::names::short_name;
-use whyslow_model::{OrderedMap, View, counted, percent};
+use whyslow_model::{OrderEntries, OrderedMap, View, counted, percent};
 
 use super::places::{COSTLY_SHARE, places};
 use crate::claim::{Claim, Standing};
@@ -33,7 +33,7 @@ fn check(facts: &Facts, found: &mut Found) {
     }
     outermost
         .retain(|name, time| *time >= COSTLY_SHARE * build.time.max(1.0) && facts.query.filter.keeps(name));
-    outermost.sort_by(|_, left, _, right| right.total_cmp(left));
+    outermost.order_by(|_, left, _, right| right.total_cmp(left));
     let unit = facts.subject.info.clock.unit();
     for (name, time) in outermost.into_iter().take(MOST_FINDINGS) {
         let message = format!(

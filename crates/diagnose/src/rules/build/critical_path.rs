@@ -4,7 +4,7 @@ use whyslow_facts::build::{Action, Actions, Chain};
 use whyslow_facts::engine::{Facts, need};
 use whyslow_facts::names::short_name;
 use whyslow_facts::range::TimeRange;
-use whyslow_model::{Unit, View, counted, percent};
+use whyslow_model::{OrderBy, Unit, View, counted, percent};
 
 use crate::claim::{Claim, Standing};
 use crate::rule::{Check, Found, Rule};
@@ -69,9 +69,9 @@ fn overlappable(build: &Actions, chain: &Chain) -> f64 {
 
 fn describe(build: &Actions, chain: &Chain, unit: &Unit) -> String {
     let mut named: Vec<&Action> = chain.actions.iter().collect();
-    named.sort_by_key(|action| -action.time.duration());
+    named.order_by_key(|action| -action.time.duration());
     named.truncate(MOST_NAMED);
-    named.sort_by_key(|action| action.time.start);
+    named.order_by_key(|action| action.time.start);
     let named: Vec<String> = named
         .iter()
         .map(|action| format!("{} ({})", short_name(&action.name), unit.show(action.time.duration() as f64)))

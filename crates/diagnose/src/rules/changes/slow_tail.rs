@@ -3,7 +3,7 @@
 use whyslow_facts::comparison::change_text;
 use whyslow_facts::engine::Survey;
 use whyslow_facts::names::short_name;
-use whyslow_model::{a_few, counted};
+use whyslow_model::{OrderBy, a_few, counted};
 
 use super::told::{NEEDS, Sides, Told, VIEWS};
 use crate::claim::Standing;
@@ -22,7 +22,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 fn check(survey: &Survey, found: &mut Found) {
     for told in Told::all(survey, &[Sides::Inputs]) {
         let mut rows = told.main_rows(|change| change.tail.is_some());
-        rows.sort_by_key(|change| change.tail.map(|tail| !tail.cost().to_bits()));
+        rows.order_by_key(|change| change.tail.map(|tail| !tail.cost().to_bits()));
         let Some((change, tail)) = rows.first().and_then(|&change| Some((change, change.tail?))) else {
             continue;
         };

@@ -6,7 +6,7 @@ use whyslow_facts::engine::{Need, Survey, joint};
 use whyslow_facts::history::{History, HistoryQuestion};
 use whyslow_facts::log_changes::{LogChanges, Lookup};
 use whyslow_facts::names::short_name;
-use whyslow_model::{Better, OrderedMap, View, a_few, counted};
+use whyslow_model::{Better, OrderBy, OrderedMap, View, a_few, counted};
 
 use crate::claim::{Claim, Standing};
 use crate::rule::Found;
@@ -140,7 +140,7 @@ impl<'a> Told<'a> {
         };
         let mut counters: Vec<&Change> = self.comparison.changes.iter().filter(beside).collect();
         // Time is instructions over IPC over the clock, so those two come first, and then what moved most.
-        counters.sort_by_key(|other| (!is_factor_of_time(&other.metric.name), !other.size().to_bits()));
+        counters.order_by_key(|other| (!is_factor_of_time(&other.metric.name), !other.size().to_bits()));
         let quote = |other: &&Change| {
             let figure = if is_rate(&other.metric.name) { other.values() } else { other.amount() };
             format!("{} {figure}", other.metric.name)
@@ -183,7 +183,7 @@ impl<'a> Told<'a> {
 /// Adds the remedy of recording more runs, where an estimate says how many.
 pub(super) fn with_more_runs(claim: Claim, rows: &[&Change]) -> Claim {
     let mut more: Vec<usize> = rows.iter().filter_map(|change| change.more_runs).collect();
-    more.sort_unstable();
+    more.order();
     let Some(&typical) = more.get(more.len().saturating_sub(1) / 2) else { return claim };
     let which = match more.len() {
         1 => "it",

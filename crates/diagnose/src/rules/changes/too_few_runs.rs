@@ -2,7 +2,7 @@
 
 use whyslow_facts::comparison::Change;
 use whyslow_facts::engine::Survey;
-use whyslow_model::{a_few, counted};
+use whyslow_model::{OrderBy, a_few, counted};
 
 use super::told::{NEEDS, Sides, Told, VIEWS, with_more_runs};
 use crate::claim::Standing;
@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 fn check(survey: &Survey, found: &mut Found) {
     for told in Told::all(survey, &[Sides::Inputs]) {
         let mut rows = told.main_rows(|change| change.has_too_few_runs && change.is_compared());
-        rows.sort_by_key(|change| !change.size().to_bits());
+        rows.order_by_key(|change| !change.size().to_bits());
         let large = &rows[..rows.partition_point(|change| change.is_large())];
         let claim = match large.first() {
             Some(largest) => Some(told.about(largest, Standing::Context, large_changes(large, rows.len()))),

@@ -7,7 +7,7 @@ use whyslow_facts::engine::{Facts, need};
 use whyslow_facts::flat::{Breakdown, FlatProfile, RowName};
 use whyslow_facts::names::{pattern_for, short_name};
 use whyslow_facts::step_times::StepTimes;
-use whyslow_model::{Measure, OrderedMap, OrderedSet, Role, Unit, View, counted, percent};
+use whyslow_model::{Measure, OrderBy, OrderedMap, OrderedSet, Role, Unit, View, counted, percent};
 
 use super::faults::faults;
 use super::overhead::discounted;
@@ -89,7 +89,7 @@ fn hotspots(profile: Profile<'_>) -> Vec<Hotspot<'_>> {
         functions.entry(function(charge)).or_insert_with(new).charges.push(charge);
     }
     let mut hotspots: Vec<_> = functions.into_values().filter(|hotspot| hotspot.amount() > 0.0).collect();
-    hotspots.sort_by(|left, right| right.amount().total_cmp(&left.amount()));
+    hotspots.order_by(|left, right| right.amount().total_cmp(&left.amount()));
     let least = HOTSPOT_SHARE * profile.charges.whole;
     let is_sure = |hotspot: &Hotspot<'_>| {
         profile.charges.quality.samples.is_none()

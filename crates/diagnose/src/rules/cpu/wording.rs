@@ -6,7 +6,7 @@ use whyslow_facts::classify::Language;
 use whyslow_facts::engine::Facts;
 use whyslow_facts::names::{pattern_for, short_name};
 use whyslow_facts::step_times::StepTimes;
-use whyslow_model::{FrameKind, Measure, Metric, Source, Unit, percent};
+use whyslow_model::{FrameKind, Measure, Metric, OrderBy, Source, Unit, percent};
 
 use crate::claim::Claim;
 use crate::saving::Saving;
@@ -162,7 +162,7 @@ impl<'a> Profile<'a> {
 pub(super) fn heaviest_pieces<'a>(charges: impl IntoIterator<Item = &'a Charge>) -> Vec<(usize, f64)> {
     const MOST: usize = 2000;
     let mut pieces: Vec<_> = charges.into_iter().flat_map(|charge| charge.pieces.iter().copied()).collect();
-    pieces.sort_by(|left, right| right.1.total_cmp(&left.1));
+    pieces.order_by(|left, right| right.1.total_cmp(&left.1));
     pieces.truncate(MOST);
     pieces
 }

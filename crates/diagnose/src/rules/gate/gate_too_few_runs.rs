@@ -2,7 +2,7 @@
 
 use whyslow_facts::engine::{Survey, joint};
 use whyslow_facts::gate::Gate;
-use whyslow_model::counted;
+use whyslow_model::{OrderBy, counted};
 
 use super::wording::{VIEWS, fails, fails_for, for_each_side};
 use crate::rule::{Check, Found, Rule};
@@ -20,7 +20,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 fn check(survey: &Survey, found: &mut Found) {
     for_each_side(survey, found, |reasons| {
         let mut large: Vec<_> = reasons.blind.iter().filter(|change| change.is_large()).cloned().collect();
-        large.sort_by_key(|change| !change.size().to_bits());
+        large.order_by_key(|change| !change.size().to_bits());
         let claim = fails_for(&large, "changed a lot, which only more runs can confirm")
             .or_else(|| fails_for(&reasons.blind, "had too few runs for a verdict"))?;
         let record = match reasons.blind.iter().filter_map(|change| change.more_runs).max() {

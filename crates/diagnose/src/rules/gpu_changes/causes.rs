@@ -6,7 +6,7 @@ use whyslow_facts::device_changes::PairedRuns;
 use whyslow_facts::engine::{Facts, Survey, need};
 use whyslow_facts::graph::Graph;
 use whyslow_facts::torch::Operations;
-use whyslow_model::{Finding, Unit, View};
+use whyslow_model::{Finding, OrderBy, Unit, View};
 
 use crate::claim::{Claim, Standing};
 use crate::diagnosis::findings_in;
@@ -40,7 +40,7 @@ fn check(survey: &Survey, found: &mut Found) {
 fn middle<'a>(runs: &[&'a Facts]) -> Option<(&'a Facts, f64)> {
     let mut runs: Vec<_> =
         runs.iter().filter_map(|&run| Some((run, run.get::<Operations>()?.step_length()))).collect();
-    runs.sort_by(|left, right| left.1.total_cmp(&right.1));
+    runs.order_by(|left, right| left.1.total_cmp(&right.1));
     runs.get(runs.len() / 2).copied()
 }
 

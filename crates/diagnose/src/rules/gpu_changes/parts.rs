@@ -4,7 +4,7 @@ use whyslow_facts::device::{Cause, Devices};
 use whyslow_facts::device_changes::{DeviceChanges, PartChange, StepPart};
 use whyslow_facts::engine::{Survey, need};
 use whyslow_facts::waits::Waits;
-use whyslow_model::{Unit, View};
+use whyslow_model::{OrderBy, Unit, View};
 
 use crate::claim::{Claim, Standing};
 use crate::rule::{Check, Found, Rule};
@@ -47,7 +47,7 @@ fn check(survey: &Survey, found: &mut Found) {
         let adding = pair.parts.iter().filter(|change| change.part != StepPart::StragglerWait);
         let whole: f64 = adding.map(|change| change.base).sum();
         pair.parts.retain(|change| change.difference().abs() >= NAMED_SHARE * whole);
-        pair.parts.sort_by(|left, right| right.difference().abs().total_cmp(&left.difference().abs()));
+        pair.parts.order_by(|left, right| right.difference().abs().total_cmp(&left.difference().abs()));
         let Some(largest) = pair.parts.first() else { continue };
         let described: Vec<String> = pair.parts.iter().take(MOST_NAMED).map(describe).collect();
         let claim = Claim::new(Standing::Context, format!("On the GPU, {over}: {}.", described.join("; ")));

@@ -4,6 +4,7 @@ use whyslow_facts::delays::{Delays, Pattern};
 use whyslow_facts::engine::{Survey, need};
 use whyslow_facts::graph::{Change, Graph};
 use whyslow_facts::waits::Waits;
+use whyslow_model::OrderBy;
 
 use super::scenes::{Step, simulated, stage};
 
@@ -100,7 +101,7 @@ fn shifting_a_clock_changes_nothing() {
                     )
                 })
                 .collect();
-            causes.sort_by(|left, right| left.0.cmp(&right.0));
+            causes.order_by(|left, right| left.0.cmp(&right.0));
             causes
         };
         let skews = [0; 6].map(|_| f64::from(random.u8(..4)));

@@ -2,7 +2,7 @@
 
 use whyslow_facts::engine::{Survey, joint};
 use whyslow_facts::simulation::{CpuStretch, Entry, Simulations, Stretch, name_filter};
-use whyslow_model::{RenameCounts, Unit, View, a_few, percent};
+use whyslow_model::{OrderBy, RenameCounts, Unit, View, a_few, percent};
 
 use super::common::described;
 use crate::claim::{Claim, Standing};
@@ -100,7 +100,7 @@ fn speed(cpus: CpuStretch) -> Option<String> {
         && dump.is_mix()
     {
         let mut each: Vec<_> = dump.cpus.iter().filter_map(|cpu| Some((&cpu.name, cpu.ipc()?))).collect();
-        each.sort_by(|left, right| left.1.total_cmp(&right.1));
+        each.order_by(|left, right| left.1.total_cmp(&right.1));
         let listed = a_few(each.iter().map(|(name, ipc)| format!("{name} {}", show(*ipc))));
         return Some(format!(
             "{} cores run {instructions} instructions at a summed IPC of {ipc}. The IPCs, from the lowest, are {listed}.",
@@ -132,7 +132,7 @@ fn stalls(counts: RenameCounts) -> Option<String> {
         (counts.squashing, "squashes of wrong paths"),
         (counts.serializing, "serializing instructions"),
     ];
-    kinds.sort_by_key(|&(cycles, _)| std::cmp::Reverse(cycles));
+    kinds.order_by_key(|&(cycles, _)| std::cmp::Reverse(cycles));
     let shares = kinds.iter().map(|&(cycles, what)| (cycles as f64 / counts.cycles() as f64, what));
     let named: Vec<_> = shares
         .filter(|&(share, _)| share >= NOTABLE_STALL)

@@ -4,7 +4,7 @@ use whyslow_facts::engine::{Facts, need};
 use whyslow_facts::range::TimeRange;
 use whyslow_facts::statistics::median;
 use whyslow_facts::step_times::StepTimes;
-use whyslow_model::View;
+use whyslow_model::{OrderBy, View};
 
 use crate::claim::{Claim, Standing};
 use crate::rule::{Check, Found, Rule};
@@ -43,7 +43,7 @@ fn check(facts: &Facts, found: &mut Found) {
     );
     let (amount, whole) = (length - median, times.paces().sum::<f64>() / times.files as f64);
     let mut steps: Vec<_> = times.steps.iter().filter(|step| step.file == slowest.file).collect();
-    steps.sort_by_key(|step| step.position);
+    steps.order_by_key(|step| step.position);
     let position = steps.iter().position(|step| step.position == slowest.position).unwrap_or(0);
     let lengths = steps.iter().map(|step| (&step.name, step.paced));
     let range = TimeRange::argument(slowest.time, slowest.file_start);

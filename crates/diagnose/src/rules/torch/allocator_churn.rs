@@ -3,7 +3,7 @@
 use whyslow_facts::engine::Facts;
 use whyslow_facts::names::short_name;
 use whyslow_facts::torch::EventKind;
-use whyslow_model::{OrderedMap, View, a_few};
+use whyslow_model::{OrderEntries, OrderedMap, View, a_few};
 
 use crate::rule::{Check, Found, Rule};
 use crate::rules::gpu::fix::{Fix, NEEDS, WORTHWHILE, Who};
@@ -49,7 +49,7 @@ fn check(facts: &Facts, found: &mut Found) {
         return;
     }
     let Some(saved) = fix.saves(WORTHWHILE) else { return };
-    names.sort_by(|_, left, _, right| right.total_cmp(left));
+    names.order_by(|_, left, _, right| right.total_cmp(left));
     let message = format!(
         "Device memory is freed and allocated again and again: {:.0} calls of {} take {}.",
         fix.each(count),

@@ -3,7 +3,7 @@
 use whyslow_facts::engine::Facts;
 use whyslow_facts::names::short_name;
 use whyslow_facts::torch::{Pass, Process};
-use whyslow_model::{OrderedMap, View, a_few};
+use whyslow_model::{OrderEntries, OrderedMap, View, a_few};
 
 use crate::rule::{Check, Found, Rule};
 use crate::rules::gpu::fix::{Fix, NEEDS, WORTHWHILE, Who};
@@ -58,7 +58,7 @@ fn check(facts: &Facts, found: &mut Found) {
         }
     }
     let Some(saved) = fix.saves(WORTHWHILE) else { return };
-    names.sort_by(|_, left, _, right| right.total_cmp(left));
+    names.order_by(|_, left, _, right| right.total_cmp(left));
     let names = a_few(names.keys().map(|name| short_name(name)));
     let message =
         format!("Tensors are built on the CPU while the GPU waits, by {names}, for {}.", fix.takes());

@@ -5,7 +5,7 @@ use whyslow_facts::kernels::Class;
 use whyslow_facts::names::short_name;
 use whyslow_facts::roofline::Cost;
 use whyslow_facts::torch::{Call, Pass, Process};
-use whyslow_model::{Map, OrderedMap, StrId, View, a_few};
+use whyslow_model::{Map, OrderEntries, OrderedMap, StrId, View, a_few};
 
 use crate::rule::{Check, Found, Rule};
 use crate::rules::gpu::fix::{Fix, NEEDS, SUBSTANTIAL, Who, show};
@@ -102,7 +102,7 @@ fn check(facts: &Facts, found: &mut Found) {
         }
     }
     let Some(saved) = fix.saves(SUBSTANTIAL) else { return };
-    names.sort_by(|_, left, _, right| right.time.total_cmp(&left.time));
+    names.order_by(|_, left, _, right| right.time.total_cmp(&left.time));
     let (count, time) =
         names.values().fold((0.0, 0.0), |(count, time), each| (count + each.count, time + each.time));
     let message = format!(

@@ -4,7 +4,7 @@ use whyslow_facts::engine::Facts;
 use whyslow_facts::kernels::Class;
 use whyslow_facts::names::short_name;
 use whyslow_facts::torch::{Operation, Pass, Process, Slice};
-use whyslow_model::{OrderedMap, View, a_few};
+use whyslow_model::{OrderEntries, OrderedMap, View, a_few};
 
 use crate::rule::{Check, Found, Rule};
 use crate::rules::gpu::fix::{Fix, NEEDS, SUBSTANTIAL, Who};
@@ -96,7 +96,7 @@ fn check(facts: &Facts, found: &mut Found) {
         }
     }
     let Some(saved) = fix.saves(SUBSTANTIAL) else { return };
-    names.sort_by(|_, left, _, right| right.total_cmp(left));
+    names.order_by(|_, left, _, right| right.total_cmp(left));
     let message = format!(
         "{:.0} unfused pointwise operators take {}, since each reads and writes whole tensors in memory. They are {}.",
         fix.each(count),

@@ -4,7 +4,7 @@ use whyslow_facts::classify::{Language, Purpose};
 use whyslow_facts::engine::Facts;
 use whyslow_facts::names::short_name;
 use whyslow_facts::torch::{HostWork, HostWorkKind, Operations, Process};
-use whyslow_model::{OrderedMap, View, percent};
+use whyslow_model::{OrderBy, OrderedMap, View, percent};
 
 use crate::claim::Claim;
 use crate::rule::{Check, Found, Rule};
@@ -47,7 +47,7 @@ fn check(facts: &Facts, found: &mut Found) {
     let mut stretches: Vec<Stretch<'_>> =
         stretches.into_values().filter(|each| is_on_most_ranks(operations, each)).collect();
     let time = |stretch: &Stretch<'_>| stretch.iter().map(|(_, work)| work.time()).sum::<f64>();
-    stretches.sort_by(|left, right| time(right).total_cmp(&time(left)));
+    stretches.order_by(|left, right| time(right).total_cmp(&time(left)));
     stretches
         .iter()
         .take(MOST_STRETCHES)

@@ -9,7 +9,7 @@ mod shape;
 mod solve;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::Unit;
+use whyslow_model::{OrderBy, Unit};
 
 pub use candidate::Candidate;
 use segments::{Segment, candidates_at, value};
@@ -93,7 +93,7 @@ impl Fit {
             error: point.error.map(|error| error / scale),
         };
         let mut points: Vec<Point> = points.iter().map(scaled).collect();
-        points.sort_by(|left, right| left.at[0].total_cmp(&right.at[0]));
+        points.order_by(|left, right| left.at[0].total_cmp(&right.at[0]));
         let (noise, floor) = (Noise::of(&points), series::floor(&points));
         let skipped = if may_have_lead_in && parameters == 1 { segments::lead_in(&points, noise) } else { 0 };
         let (lead_in, settled) = points.split_at(skipped);

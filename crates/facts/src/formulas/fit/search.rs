@@ -1,6 +1,6 @@
 //! Finds the formulas that predict left-out points best, with a price on complexity.
 
-use whyslow_model::OrderedSet;
+use whyslow_model::{OrderBy, OrderedSet};
 
 use super::candidate::{Candidate, Term};
 use super::price;
@@ -141,7 +141,7 @@ impl Search<'_> {
     }
 
     fn consider(&mut self, mut form: Form) {
-        form.sort_unstable_by(|left, right| right.cmp(left));
+        form.order_by(|left, right| right.cmp(left));
         let terms = &form[..form.iter().take_while(|&&term| term != NO_TERM).count()];
         if terms.len() > self.most_terms || !self.seen.insert(form) {
             return;

@@ -60,7 +60,7 @@ pub(super) fn floor(points: &[Point]) -> f64 {
 /// The values that `parameter` takes, rising.
 pub fn distinct(points: &[Point], parameter: usize) -> Vec<f64> {
     let mut values: Vec<f64> = points.iter().map(|point| point.at[parameter]).collect();
-    values.sort_by(f64::total_cmp);
+    values.sort_unstable_by(f64::total_cmp);
     values.dedup();
     values
 }

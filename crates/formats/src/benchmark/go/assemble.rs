@@ -1,6 +1,8 @@
 //! From the results of a log to runs: names, parameters and metrics.
 
-use whyslow_model::{Better, Diagnostic, Map, Metric, OrderedMap, OrderedSet, Parameter, Status, Unit};
+use whyslow_model::{
+    Better, Diagnostic, Map, Metric, OrderBy, OrderedMap, OrderedSet, Parameter, Status, Unit,
+};
 
 use super::log::{Key, Log, Results};
 use crate::benchmark::suite::Suite;
@@ -11,7 +13,7 @@ use crate::input::Context;
 /// One suite or, where a benchmark recurs under other settings (`commit: ...`), one per settings.
 pub(super) fn suites(mut log: Log, context: &mut Context) -> Vec<Suite> {
     let mut results = std::mem::take(&mut log.results);
-    results.values_mut().for_each(|results| results.values.sort_by_key(|(unit, _)| *unit));
+    results.values_mut().for_each(|results| results.values.order_by_key(|(unit, _)| *unit));
     let is_split = log.settings.len() > 1 && recurs(&results);
     let naming = Naming::of(&log, &results);
     let metrics: Vec<_> = log.units.iter().map(|unit| metric(&String::from_utf8_lossy(unit), &log)).collect();

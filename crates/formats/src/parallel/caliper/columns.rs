@@ -1,7 +1,7 @@
 //! What each column of a json-split table means.
 
 use serde::Deserialize;
-use whyslow_model::{Diagnostic, Error, Metric, MetricId, Result, Run, Unit, Value};
+use whyslow_model::{Diagnostic, Error, Metric, MetricId, OrderBy, Result, Run, Unit, Value};
 
 use crate::input::Context;
 
@@ -72,7 +72,7 @@ impl Columns {
                 found.push((unit, Measure { position, metric: MetricId::default(), is_inclusive, scale }));
             }
         }
-        found.sort_by_key(|(unit, measure)| (*unit != Unit::Nanoseconds, measure.is_inclusive));
+        found.order_by_key(|(unit, measure)| (*unit != Unit::Nanoseconds, measure.is_inclusive));
         let count =
             found.iter().position(|(_, measure)| names[measure.position] == "count").map(MetricId::new);
         let add = |(unit, measure): (Unit, Measure)| {

@@ -1,6 +1,6 @@
 //! The metrics of `meta.db`, and the numbers under which `profile.db` stores their values.
 
-use whyslow_model::{Error, Metric, MetricId, Result, Run, Unit};
+use whyslow_model::{Error, Metric, MetricId, OrderBy, Result, Run, Unit};
 
 use super::file::View;
 
@@ -75,7 +75,7 @@ pub(super) fn read(meta: View, section: u64, run: &mut Run) -> Result<Vec<Stored
             Stored { id: MetricId::default(), scale, is_inclusive, in_thread: number_in(scope), in_summary };
         metrics.push((Metric::new(name, unit), stored));
     }
-    metrics.sort_by_cached_key(|(Metric { name, unit, .. }, _)| {
+    metrics.order_by_cached_key(|(Metric { name, unit, .. }, _)| {
         let place = PREFERRED.iter().position(|start| name.starts_with(start)).unwrap_or(PREFERRED.len());
         (place, *unit != Unit::Nanoseconds, *unit != Unit::Cycles, name.clone())
     });

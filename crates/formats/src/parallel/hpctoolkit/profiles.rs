@@ -1,8 +1,8 @@
 //! `profile.db`: who each thread is, and its values by context.
 
 use whyslow_model::{
-    Diagnostic, Error, Location, LocationId, LocationKind, Map, OrderedMap, PathId, Result, Run, Unit, Value,
-    Variation,
+    Diagnostic, Error, Location, LocationId, LocationKind, Map, OrderBy, OrderEntries, OrderedMap, PathId,
+    Result, Run, Unit, Value, Variation,
 };
 
 use super::file::{Database, View};
@@ -39,7 +39,7 @@ pub(super) fn read(
             threads.push((position, identify(file, record.u64(32)?, layout.id_kinds)?));
         }
     }
-    threads.sort_by_cached_key(|(_, location)| {
+    threads.order_by_cached_key(|(_, location)| {
         (
             location.rank,
             location.group.clone(),
@@ -182,7 +182,7 @@ fn add_variations(file: &mut Database, summary: View, layout: &Layout, run: &mut
         }
     })?;
     // Where contexts share a path, the largest speaks for it.
-    statistics.sort_by(|_, left, _, right| left[0].total_cmp(&right[0]));
+    statistics.order_by(|_, left, _, right| left[0].total_cmp(&right[0]));
     for (&(metric, id), &[sum, squares, _]) in &statistics {
         let threads = statistics.get(&(metric, 0)).map_or(0.0, |root| root[2]);
         let path: Option<PathId> = layout.contexts.get(&id).map(|node| node.path);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whyslow_model::{Error, Map, Result};
+use whyslow_model::{Error, Map, OrderBy, Result};
 
 use super::records::{self, Fields};
 use crate::input::Context;
@@ -45,7 +45,7 @@ impl Local {
             let message = format!("the local definitions are truncated or corrupt at byte {byte}");
             return Err(Error::malformed(message).in_file(file.display()));
         }
-        local.offsets.sort_by_key(|&(tick, _)| tick);
+        local.offsets.order_by_key(|&(tick, _)| tick);
         local.offsets.dedup_by_key(|&mut (tick, _)| tick);
         Ok(local)
     }

@@ -15,7 +15,7 @@ mod stack;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use whyslow_model::{Diagnostic, Error, Result, Run, Status, Track};
+use whyslow_model::{Diagnostic, Error, OrderBy, Result, Run, Status, Track};
 
 use self::definitions::Definitions;
 use super::{count_ranks, has_magic, with_extension};
@@ -53,7 +53,7 @@ fn anchors(path: &Path) -> Vec<PathBuf> {
         _ => vec![path.to_owned()],
     };
     found.retain(is_anchor);
-    found.sort();
+    found.order();
     found
 }
 

@@ -4,7 +4,7 @@
 //! every path in proportion would make exponentially many, so only large shares are; the small ones
 //! are handed out whole, in turn. Either way each function and each call keeps its exact cost.
 
-use whyslow_model::{Error, ErrorKind, OrderedMap, PathId, Paths, Result, limits};
+use whyslow_model::{Error, ErrorKind, OrderBy, OrderedMap, PathId, Paths, Result, limits};
 
 use super::cycles::Flow;
 use super::frames::GraphFrames;
@@ -39,7 +39,7 @@ pub(super) fn unfold(flow: &Flow, order: &[usize], graph: &GraphFrames, paths: &
         if uncalled > 0.0 || sources.is_empty() && negative < 0.0 {
             sources.push((paths.child(PathId::ROOT, frames[function]), uncalled));
         }
-        sources.sort_by(|left, right| right.1.total_cmp(&left.1));
+        sources.order_by(|left, right| right.1.total_cmp(&left.1));
         heaviest[function] = sources.first().map(|&(path, _)| path);
         if negative < 0.0 {
             tree.costs.extend(heaviest[function].map(|path| (path, negative)));
@@ -81,7 +81,7 @@ fn divide(mut sources: Vec<f64>, mut uses: Vec<f64>, least: f64) -> OrderedMap<(
     let whole: f64 = sources.iter().sum();
     let mut by_size: Vec<(usize, f64)> =
         uses.iter().copied().enumerate().filter(|&(_, size)| size > 0.0).collect();
-    by_size.sort_by(|left, right| right.1.total_cmp(&left.1));
+    by_size.order_by(|left, right| right.1.total_cmp(&left.1));
     let mut parts: OrderedMap<(usize, usize), f64> = OrderedMap::default();
     for (source, left) in sources.iter_mut().enumerate() {
         let supply = *left;

@@ -1,6 +1,6 @@
 //! `anchor.xml`: the metrics, regions, call tree and locations of a Cube file.
 
-use whyslow_model::{Error, Frame, FrameId, Location, LocationKind, Map, PathId, Result, Role, Run};
+use whyslow_model::{Error, Frame, FrameId, Location, LocationKind, Map, OrderBy, PathId, Result, Role, Run};
 
 use crate::profile::xml::{Element, Tag, Tags};
 
@@ -108,7 +108,7 @@ pub(super) fn read(text: &str, run: &mut Run) -> Result<Anchor> {
             _ => open.push(Open::Other),
         }
     }
-    locations.sort_by_key(|&(id, _)| id);
+    locations.order_by_key(|&(id, _)| id);
     if locations.is_empty() || locations.iter().enumerate().any(|(column, &(id, _))| id != Some(column)) {
         return Err(Error::malformed("its locations are missing, or not numbered from 0"));
     }

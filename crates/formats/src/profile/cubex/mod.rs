@@ -7,7 +7,7 @@ mod values;
 use std::borrow::Cow;
 use std::io::Cursor;
 
-use whyslow_model::{Diagnostic, Error, Map, Metric, Result, Run, Status, Unit};
+use whyslow_model::{Diagnostic, Error, Map, Metric, OrderBy, Result, Run, Status, Unit};
 
 use super::inclusive::negative_values;
 use super::units;
@@ -63,7 +63,7 @@ fn read(source: &mut Source, context: &mut Context) -> Result<Vec<Run>> {
 
     let mut metrics: Vec<_> =
         anchor.metrics.iter().map(|metric| (metric, units::named(&metric.unit))).collect();
-    metrics.sort_by_key(|(metric, (unit, _))| (metric.name != "time", *unit != Unit::Nanoseconds));
+    metrics.order_by_key(|(metric, (unit, _))| (metric.name != "time", *unit != Unit::Nanoseconds));
     let mut first_failure = None;
     for (metric, (unit, scale)) in metrics {
         let file = |ending| files.get(&format!("{}.{ending}", metric.id)).copied();

@@ -1,6 +1,8 @@
 //! The values inside `experiment.xml`: per thread (`CPUTIME (usec).[2,0]`) or summed (`CPUTIME (usec):Sum`).
 
-use whyslow_model::{Diagnostic, Error, LocationId, Map, Metric, OrderedSet, Result, Run, Value, Variation};
+use whyslow_model::{
+    Diagnostic, Error, LocationId, Map, Metric, OrderBy, OrderedSet, Result, Run, Value, Variation,
+};
 
 use super::experiment::{Column, Experiment, Scope, distinct};
 use crate::input::Context;
@@ -95,7 +97,7 @@ fn variation(
     // Nodes that became one path are represented by the largest.
     let mut nodes: Vec<usize> =
         (0..sums.len()).filter(|&node| sums[node] > 0.0 && ratios[node].is_finite()).collect();
-    nodes.sort_by(|&left, &right| sums[left].total_cmp(&sums[right]));
+    nodes.order_by(|&left, &right| sums[left].total_cmp(&sums[right]));
     Some(Variation {
         locations: means.filter(|means| means[0] > 0.0).map(|means| (sums[0] / means[0]).round() as usize),
         by_path: nodes.into_iter().map(|node| (experiment.nodes[node].path, ratios[node])).collect(),

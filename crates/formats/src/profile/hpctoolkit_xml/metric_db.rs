@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use whyslow_model::{Diagnostic, Error, Location, Metric, Result, Run, Status, Value, counted};
+use whyslow_model::{Diagnostic, Error, Location, Metric, OrderBy, Result, Run, Status, Value, counted};
 
 use super::experiment::{Column, Experiment, distinct};
 use crate::input::{CUT_SHORT, Context, Source};
@@ -31,7 +31,7 @@ pub(super) fn find(folder: &Path) -> Result<Vec<File>> {
             files.push(File { place: place(stem), path });
         }
     }
-    files.sort();
+    files.order();
     Ok(files)
 }
 

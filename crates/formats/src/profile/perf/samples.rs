@@ -1,8 +1,8 @@
 //! perf's samples, added up by event, thread and stack.
 
 use whyslow_model::{
-    Error, FrameId, Interval, Location, LocationId, Map, Measure, Metric, MetricId, OrderedMap, PathId,
-    Result, Run, Sample, Unit, Value, limits,
+    Error, FrameId, Interval, Location, LocationId, Map, Measure, Metric, MetricId, OrderBy, OrderedMap,
+    PathId, Result, Run, Sample, Unit, Value, limits,
 };
 
 use super::switches::{self, SCHED_SWITCH, Switches};
@@ -176,7 +176,7 @@ impl Samples {
             (Metric::new(name, unit).measuring(measure), event)
         };
         let mut events: Vec<_> = self.events.into_iter().map(named).collect();
-        events.sort_by_key(|(metric, event)| {
+        events.order_by_key(|(metric, event)| {
             let measure = metric.measure;
             std::cmp::Reverse((
                 event.whole.is_none(),
@@ -213,7 +213,7 @@ impl Samples {
         // The main thread has its process's id; the others are numbered in order of theirs.
         let mut ids: Vec<_> =
             self.threads.iter().filter_map(|(&id, thread)| thread.process.zip(id)).collect();
-        ids.sort_unstable();
+        ids.order();
         let mut positions: Map<i64, u32> = Map::default();
         for threads in ids.chunk_by(|left, right| left.0 == right.0) {
             let others = threads.iter().filter(|(process, id)| process != id);

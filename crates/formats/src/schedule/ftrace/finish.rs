@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use whyslow_model::{
-    AsyncSpan, Counter, Diagnostic, Instant, Interval, Location, Map, Metric, PathId, Run, Sample, Schedule,
-    Span, TagId, ThreadState, ThreadStates, Track, TrackBuilder, Unit, Value,
+    AsyncSpan, Counter, Diagnostic, Instant, Interval, Location, Map, Metric, OrderBy, PathId, Run, Sample,
+    Schedule, Span, TagId, ThreadState, ThreadStates, Track, TrackBuilder, Unit, Value,
 };
 
 use super::events::{Events, Mark};
@@ -77,7 +77,7 @@ fn shared_tids(marks: &[Mark]) -> BTreeSet<u32> {
 fn add_tracks(events: &mut Events, gaps: &Gaps, context: &mut Context) -> Vec<WrittenLane> {
     let mut marks = std::mem::take(&mut events.marks);
     if !gaps.is_empty() {
-        marks.sort_by_key(|mark| mark.time);
+        marks.order_by_key(|mark| mark.time);
     }
     // The time and the CPU of each thread's latest mark.
     let mut latest: Map<u32, (i64, u32)> = Map::default();
@@ -134,7 +134,7 @@ fn add_tracks(events: &mut Events, gaps: &Gaps, context: &mut Context) -> Vec<Wr
 
 fn add_operations(events: &mut Events, context: &mut Context) {
     let mut marks = std::mem::take(&mut events.async_marks);
-    marks.sort_by_key(|mark| mark.time);
+    marks.order_by_key(|mark| mark.time);
     let (mut open, mut unpaired) = (Map::<_, VecDeque<_>>::default(), 0);
     for mark in marks {
         let waiting = open.entry(mark.key).or_default();
@@ -156,7 +156,7 @@ fn add_operations(events: &mut Events, context: &mut Context) {
 
 fn add_counters_and_instants(events: &mut Events, context: &Context) {
     for ((pid, name), mut samples) in std::mem::take(&mut events.counters) {
-        samples.sort_by_key(|&(time, _)| time);
+        samples.order_by_key(|&(time, _)| time);
         let group = pid.map_or("kernel".to_owned(), |pid| process_name(events, pid));
         events.run.timeline.counters.push(Counter {
             name: events.run.strings[name].to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whyslow_model::{Interval, Map};
+use whyslow_model::{Interval, Map, OrderBy};
 
 #[derive(Default)]
 pub(super) struct Losses {
@@ -66,7 +66,7 @@ impl Gaps {
 }
 
 fn disjoint(mut gaps: Vec<Interval>) -> Vec<Interval> {
-    gaps.sort_by_key(|gap| gap.start);
+    gaps.order_by_key(|gap| gap.start);
     gaps.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
         if overlaps {

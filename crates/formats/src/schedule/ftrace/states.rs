@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whyslow_model::{Interval, Map, OrderedSet, ThreadState, ThreadStates, ThreadStretch};
+use whyslow_model::{Interval, Map, OrderBy, OrderedSet, ThreadState, ThreadStates, ThreadStretch};
 
 const IDLE: u32 = 0;
 
@@ -30,7 +30,7 @@ pub(super) fn state(letters: &str) -> Option<ThreadState> {
 }
 
 pub(super) fn states(mut changes: Vec<(i64, Change)>, name: impl Fn(u32) -> String) -> ThreadStates {
-    changes.sort_by_key(|&(time, _)| time);
+    changes.order_by_key(|&(time, _)| time);
     let (mut tids, mut stretches) = (OrderedSet::default(), Vec::new());
     let mut record = |tid: u32, state, start, end| {
         if tid != IDLE {

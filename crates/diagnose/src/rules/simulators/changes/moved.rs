@@ -6,7 +6,7 @@ use whyslow_facts::comparison::{Change, Verdict};
 use whyslow_facts::engine::{Survey, joint};
 use whyslow_facts::names::short_name;
 use whyslow_facts::simulation::{Measure, Runs, SimulationChanges, Stretch, matched_kernels, unit_of};
-use whyslow_model::{OrderedMap, View, a_few, percent};
+use whyslow_model::{OrderBy, OrderedMap, View, a_few, percent};
 
 use crate::claim::{Claim, Standing};
 use crate::rule::{Check, Found, Rule};
@@ -56,14 +56,14 @@ fn check(survey: &Survey, found: &mut Found, verdict: Verdict) {
             .map(|(change, _)| change)
             .filter(|change| matches!(change.verdict, Verdict::Better | Verdict::Worse))
             .collect();
-        own.sort_by(|left, right| right.size().total_cmp(&left.size()));
+        own.order_by(|left, right| right.size().total_cmp(&left.size()));
         own.truncate(if several { 1 } else { MOST_BENCHMARKS });
         for change in own.into_iter().filter(|change| change.verdict == verdict) {
             let runs = side.compared.iter().find(|(benchmark, _)| *benchmark == change.name);
             moved.extend(runs.map(|&(_, runs)| (&comparison.new, change, runs)));
         }
     }
-    moved.sort_by(|(_, left, _), (_, right, _)| right.size().total_cmp(&left.size()));
+    moved.order_by(|(_, left, _), (_, right, _)| right.size().total_cmp(&left.size()));
     // The finding on a large sweep says more than its many similar changes do.
     let most =
         if changes.comparisons.len() > MOST_BENCHMARKS && changes.sweep.is_some() { 1 } else { usize::MAX };
@@ -95,7 +95,7 @@ fn claim(prefix: &str, change: &Change, runs: Runs) -> Claim {
 
 fn of_mix(runs: Runs, weighted: f64) -> String {
     let mut cores = runs.cores();
-    cores.sort_by(|left, right| left.speedup().total_cmp(&right.speedup()));
+    cores.order_by(|left, right| left.speedup().total_cmp(&right.speedup()));
     format!(
         "the weighted speed-up is {weighted:.3} and the harmonic speed-up {:.3}. The speed-ups of the cores, from the lowest, are {}.",
         runs.harmonic_speedup().unwrap_or(f64::NAN),

@@ -12,7 +12,7 @@ use object::{
     Architecture, CompressionFormat, Object, ObjectSection, ObjectSegment, ObjectSymbol, ObjectSymbolTable,
     ReadCache, SymbolIndex, SymbolKind,
 };
-use whyslow_model::limits;
+use whyslow_model::{OrderBy, limits};
 
 use super::bytes::Fields;
 use super::symbols::{Binding, Symbol, Symbols};
@@ -163,7 +163,7 @@ fn stubs(elf: &Elf<'_>) -> Option<Vec<Symbol>> {
         Some((fields.u64()?, SymbolIndex((fields.u64()? >> 32) as usize)))
     };
     let mut slots: Vec<_> = relocations.chunks_exact(RELOCATION_BYTES).filter_map(slot).collect();
-    slots.sort_by_key(|&(address, _)| address);
+    slots.order_by_key(|&(address, _)| address);
     let stub = |((_, index), position): ((u64, SymbolIndex), u64)| {
         let name = table.symbol_by_index(index).and_then(|symbol| symbol.name()).unwrap_or_default();
         let name = format!("{}@plt", whyslow_model::demangled_name(name)).into();

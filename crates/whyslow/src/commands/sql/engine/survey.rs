@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use whyslow_formats::dataset::Whole;
 use whyslow_formats::dataset::tables::Entry;
 use whyslow_formats::{Context, Item};
-use whyslow_model::{Run, Wants};
+use whyslow_model::{OrderBy, Run, Wants};
 
 use super::{Question, Ticket, decode};
 use crate::load::grouping;
@@ -111,7 +111,7 @@ impl Survey {
     /// The entries of all files, in order of number.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries: Vec<_> = self.listed.iter().flat_map(|file| file.entries.clone()).collect();
-        entries.sort_by_key(|entry| entry.number);
+        entries.order_by_key(|entry| entry.number);
         entries
     }
 
@@ -136,7 +136,7 @@ impl Survey {
                 entries.push((summary.unwrap_or_default(), entry));
             }
         }
-        entries.sort_by_key(|&(Surveyed(item, run), _)| (item, run));
+        entries.order_by_key(|&(Surveyed(item, run), _)| (item, run));
         let listed = entries.chunk_by(|left, right| left.0.0 == right.0.0).map(|runs| {
             let position = runs[0].0.0;
             let (item, entries) =

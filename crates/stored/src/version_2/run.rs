@@ -11,7 +11,7 @@ use super::timeline::StoredTimeline;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::dataset) struct StoredRun {
+pub(super) struct StoredRun {
     info: RunInfo,
     strings: Strings,
     frames: Vec<StoredFrame>,
@@ -128,7 +128,7 @@ fn known_or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 mod tests {
     use serde_json::json;
 
-    use super::super::{decode, encode};
+    use super::super::codec::{decode, encode};
     use super::*;
 
     #[test]

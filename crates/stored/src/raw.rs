@@ -3,7 +3,7 @@
 
 use whyslow_model::{ArgumentTexts, Map, Run, Span, Tag, TagId, Timeline};
 
-pub(super) struct RawRun {
+pub struct RawRun {
     /// With no time and no arguments in the spans that borrow them.
     pub run: Run,
     /// For each span, the usual run's span that it borrows from, as a step from the last one's position.
@@ -33,7 +33,7 @@ impl RawRun {
         Self { run, lenders }
     }
 
-    /// From a [`crate::input::Twin`], whose spans have the tags of the usual run.
+    /// From a twin that was made while the usual run was read, whose spans have the tags of that run.
     pub fn of_twin(mut run: Run, usual: &Timeline) -> Self {
         let (mut by_tag, mut untagged) = (vec![None; usual.tags.len() + 1], Map::default());
         for ((_, span), at) in usual.spans().zip(0_u32..) {

@@ -1,5 +1,8 @@
 //! What version 1 held in another form. Above all, a function was a new frame for each line that it executed.
 
+mod directions;
+mod harness;
+
 use whyslow_model::{Frame, FrameId, Frames, Map, Run, StrId};
 
 use crate::placed_names::PlacedName;
@@ -7,7 +10,7 @@ use crate::profile::site::{Site, replace_frames};
 use crate::profile::{symbols, units};
 
 pub(super) fn upgrade(run: &mut Run) {
-    super::harness::upgrade(&mut run.info);
+    harness::upgrade(&mut run.info);
     run.info.on_request.sample_labels = run.info.format == "pprof";
     run.info.on_request.sample_times = run.info.format == "perf-script";
     run.saved_models = run.info.attributes.remove("saved_models");
@@ -15,7 +18,7 @@ pub(super) fn upgrade(run: &mut Run) {
     if let Some(schedule) = &mut run.schedule {
         schedule.is_whole = run.info.format == "sim-folder";
     }
-    super::directions::upgrade(run);
+    directions::upgrade(run);
     let frames: Vec<Frame> = run.frames.iter().copied().collect();
     // Totals were stated by label, whose id stands in place of the frame's.
     let labelled: Map<usize, usize> =

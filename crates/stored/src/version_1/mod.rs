@@ -4,22 +4,16 @@
 //! A field that the model has gained since is listed after a `;`, and gets its default.
 
 mod details;
-mod directions;
-mod harness;
 mod run;
 mod standard;
-mod upgrade;
 
 use whyslow_model::Result;
 
-use super::part::{Part, PartRun};
-use super::raw::RawRun;
-use super::stored::damaged;
+use crate::part::{Part, PartRun, damaged};
+use crate::raw::RawRun;
 
 pub(super) fn decode_part(bytes: &[u8]) -> Result<Part> {
-    let mut part: Part = decode(bytes)?;
-    part.runs.iter_mut().for_each(|stored| upgrade::upgrade(&mut stored.run));
-    Ok(part)
+    decode(bytes)
 }
 
 pub(super) fn decode_raw(bytes: &[u8]) -> Result<Vec<RawRun>> {
