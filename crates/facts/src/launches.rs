@@ -3,8 +3,7 @@
 use whyslow_model::{FrameId, Interval, LinkKind, LocationKind, OrderedMap, Role, Run, SpanRef};
 
 use crate::engine::{File, FileIndex};
-use crate::search::partition_near;
-use crate::steps::{Step, Steps};
+use crate::steps::{Step, Steps, step_near};
 
 /// The device work of one file. Its launches are known only if links were wanted.
 #[derive(Debug)]
@@ -40,7 +39,7 @@ pub struct Op {
     pub role: Role,
     pub launch: Option<Launch>,
     /// The position of the step that launched it.
-    pub step: Option<usize>,
+    pub step: Option<u32>,
     /// Whether it was launched before the trace began.
     pub is_backlog: bool,
 }
@@ -50,7 +49,7 @@ pub struct Launch {
     /// The time of the call into the runtime.
     pub call: Interval,
     /// The track of that call.
-    pub caller: usize,
+    pub caller: u32,
     /// The span of the program that asked for it: the call or, where a queue stands between the
     /// program and the runtime, the operator.
     pub origin: SpanRef,
@@ -83,7 +82,7 @@ impl Work {
         let mut ends: Vec<i64> = steps.iter().map(|step| step.time.end).collect();
         for op in &self.ops {
             match op.step {
-                Some(step) => ends[step] = ends[step].max(op.time.end),
+                Some(step) => ends[step as usize] = ends[step as usize].max(op.time.end),
                 None if op.is_backlog || op.asked_at() < first.time.start => reach = reach.max(op.time.end),
                 None => {}
             }
@@ -123,22 +122,24 @@ pub fn work(run: &Run, steps: &[Step]) -> Vec<Work> {
     let timeline = &run.timeline;
     let unlaunched =
         |track: usize| vec![None; if is_stream(run, track) { timeline.tracks[track].spans.len() } else { 0 }];
-    let mut launches: Vec<Vec<Option<Launch>>> = (0..timeline.tracks.len()).map(unlaunched).collect();
+    // By track and span: the call and the origin.
+    let mut launches: Vec<Vec<Option<[SpanRef; 2]>>> = (0..timeline.tracks.len()).map(unlaunched).collect();
     for link in timeline.links.iter().filter(|link| !is_stream(run, link.from.track as usize)) {
         if let Some(known) = launches[link.to.track as usize].get_mut(link.to.index as usize) {
-            let (call, caller) = (timeline.span(link.from).interval(), link.from.track as usize);
-            let launch = known.get_or_insert(Launch { call, caller, origin: link.from });
-            match link.kind {
-                LinkKind::Launch => (launch.call, launch.caller) = (call, caller),
-                _ => launch.origin = link.from,
-            }
+            let [call, origin] = known.get_or_insert([link.from; 2]);
+            *(if link.kind == LinkKind::Launch { call } else { origin }) = link.from;
         }
     }
+    let launch = |[call, origin]: [SpanRef; 2]| Launch {
+        call: timeline.span(call).interval(),
+        caller: call.track,
+        origin,
+    };
 
     let mut devices: OrderedMap<&str, Vec<Op>> = OrderedMap::default();
-    let mut later_step = 0;
+    let mut latest_step = 0;
     for (position, (track, launches)) in timeline.tracks.iter().zip(launches).enumerate() {
-        let ops = track.spans.iter().zip(launches).enumerate().filter_map(|(index, (span, launch))| {
+        let ops = track.spans.iter().zip(launches).enumerate().filter_map(|(index, (span, links))| {
             let role = Some(run.frames[span.frame].role)
                 .filter(|role| matches!(role, Role::Work | Role::Comm | Role::Copy))?;
             let op = Op {
@@ -146,13 +147,13 @@ pub fn work(run: &Run, steps: &[Step]) -> Vec<Work> {
                 time: span.interval(),
                 frame: span.frame,
                 role,
-                launch,
+                launch: links.map(launch),
                 step: None,
                 is_backlog: false,
             };
-            later_step = partition_near(steps, later_step, |step| step.time.start <= op.asked_at());
-            let step = later_step.checked_sub(1).filter(|&step| op.asked_at() < steps[step].time.end);
-            Some(Op { step, ..op })
+            let step = step_near(steps, latest_step, op.asked_at());
+            latest_step = step.unwrap_or(latest_step);
+            Some(Op { step: step.map(|step| step as u32), ..op })
         });
         let all = devices.entry(&run.locations[track.location.index()].group).or_default();
         all.reserve(ops.size_hint().1.unwrap_or(0));

@@ -68,8 +68,6 @@ pub mod roofline;
 
 pub mod schedule;
 
-mod search;
-
 pub mod selection;
 
 pub mod simulation;

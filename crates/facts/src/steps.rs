@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Interval, IntervalSet, OrderBy, Role, Run, SpanRef};
+use whyslow_model::{Interval, IntervalSet, OrderBy, Role, Run, SpanRef, partition_near};
 
 use crate::engine::{File, FileIndex};
 
@@ -79,7 +79,7 @@ pub fn steps(run: &Run) -> Vec<Step> {
     let compiling: IntervalSet = with_role(Role::Compile).map(|(_, span)| span.interval()).collect();
     let real = without_stub(run, &mut steps);
     for step in &mut *real {
-        let compiled: i64 = compiling.within(step.time).map(Interval::duration).sum();
+        let compiled = compiling.duration_within(step.time);
         step.is_typical = compiled as f64 <= COMPILE_SHARE * step.time.duration() as f64;
     }
     if real.iter().all(|step| !step.is_typical) {
@@ -121,6 +121,12 @@ fn mark_warm_up(steps: &mut [Step]) {
 /// The position of the step that `time` lies in.
 #[inline]
 pub fn step_at(steps: &[Step], time: i64) -> Option<usize> {
-    let position = steps.partition_point(|step| step.time.start <= time).checked_sub(1)?;
+    step_near(steps, steps.len() / 2, time)
+}
+
+/// As [`step_at`], which is quickest if the answer is near `hint`.
+#[inline]
+pub fn step_near(steps: &[Step], hint: usize, time: i64) -> Option<usize> {
+    let position = partition_near(steps, hint + 1, |step| step.time.start <= time).checked_sub(1)?;
     (time < steps[position].time.end).then_some(position)
 }

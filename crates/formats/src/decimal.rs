@@ -33,54 +33,102 @@ pub(crate) fn scaled(text: &[u8], scale: i32) -> Option<i64> {
     Some(if negative { -value } else { value })
 }
 
-/// The usual case of [`scaled`] by 3, read in place: plain digits at `start` with up to three
-/// decimals. Returns the value and where the number ends, or `None` to ask for the general path.
+/// The place and form of a number in its usual spelling: up to sixteen digits, and up to three decimals.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numeral {
+    start: u32,
+    whole_digits: u8,
+    decimals: u8,
+}
+
+impl Numeral {
+    /// `None` asks for the general path.
+    #[inline(always)]
+    pub fn at(bytes: &[u8], start: usize) -> Option<Self> {
+        let window = window(bytes, start)?;
+        let mut whole_digits = count_digits(word(window, 0));
+        if whole_digits == 8 {
+            whole_digits += count_digits(word(window, 8));
+        }
+        let decimals =
+            if window[whole_digits] == b'.' { count_digits(word(window, whole_digits + 1)) } else { 0 };
+        let numeral =
+            Self { start: start as u32, whole_digits: whole_digits as u8, decimals: decimals as u8 };
+        let ended = matches!(window[numeral.length()], b',' | b'}' | b'"' | b' ' | b'\n' | b'\r');
+        (whole_digits > 0 && decimals <= 3 && ended).then_some(numeral)
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    #[inline(always)]
+    fn length(self) -> usize {
+        usize::from(self.whole_digits + self.decimals + u8::from(self.decimals > 0))
+    }
+
+    /// As [`scaled`] by 3, from any text with digits in the same places. `None` asks for the general path.
+    #[inline(always)]
+    pub fn thousandths(self, bytes: &[u8]) -> Option<i64> {
+        let (window, digits) = (window(bytes, self.start())?, usize::from(self.whole_digits.min(16)));
+        let whole = match digits.checked_sub(8) {
+            Some(more @ 1..) => value(word(window, 0), more) * 100_000_000 + value(word(window, more), 8),
+            _ => value(word(window, 0), digits),
+        };
+        let decimals =
+            word(window, digits + 1) & [0, 0x0f, 0x0f0f, 0x0f_0f0f][usize::from(self.decimals % 4)];
+        let fraction = (decimals & 0xff) * 100 + (decimals >> 8 & 0xff) * 10 + (decimals >> 16);
+        // Sixteen digits and three decimals stay below 2^64.
+        i64::try_from(whole * 1000 + fraction).ok()
+    }
+}
+
+/// The usual case of [`scaled`] by 3, read in place. Returns the value and where the number ends.
 #[inline(always)]
 pub(crate) fn thousandths_at(bytes: &[u8], start: usize) -> Option<(i64, usize)> {
-    let window: &[u8; 24] = bytes.get(start..)?.first_chunk()?;
-    let word = |at: usize| window[at..].first_chunk().map(|word| u64::from_le_bytes(*word));
-    let (mut whole, mut length) = leading_digits(word(0)?);
-    if length == 8 {
-        let (more, count) = leading_digits(word(8)?);
-        whole = whole * POWERS[count] + more;
-        length += count;
-    }
-    let mut fraction = 0;
-    if length == 0 {
-        return None;
-    } else if window[length] == b'.' {
-        let digits = u32::from_le_bytes(*window[length + 1..].first_chunk()?);
-        let (value, count) = leading_digits(u64::from(digits));
-        fraction = value * POWERS[3_usize.checked_sub(count)?];
-        length += 1 + count;
-    }
-    let ended = matches!(window[length], b',' | b'}' | b'"' | b' ' | b'\n' | b'\r');
-    // Sixteen digits and three decimals stay below 2^64.
-    Some((i64::try_from(whole * 1000 + fraction).ok().filter(|_| ended)?, start + length))
+    let numeral = Numeral::at(bytes, start)?;
+    Some((numeral.thousandths(bytes)?, start + numeral.length()))
 }
 
 /// Where the whole number at `start` ends, if it has at most seven digits and a comma or brace follows.
 #[inline(always)]
 pub(crate) fn short_integer_end(bytes: &[u8], start: usize) -> Option<usize> {
     let window: &[u8; 8] = bytes.get(start..)?.first_chunk()?;
-    let (_, length) = leading_digits(u64::from_le_bytes(*window));
+    let length = count_digits(u64::from_le_bytes(*window));
     (length > 0 && matches!(window.get(length)?, b',' | b'}')).then_some(start + length)
 }
 
-const POWERS: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+/// Room for the longest numeral, and to read eight bytes anywhere in it.
+type Window = [u8; 26];
 
-/// The value and number of the digits that eight bytes start with.
 #[inline(always)]
-fn leading_digits(word: u64) -> (u64, usize) {
-    const EACH: u64 = 0x0101_0101_0101_0101;
+fn window(bytes: &[u8], start: usize) -> Option<&Window> {
+    bytes.get(start..start + size_of::<Window>())?.first_chunk()
+}
+
+#[inline(always)]
+fn word(window: &Window, at: usize) -> u64 {
+    window[at..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+}
+
+const EACH: u64 = 0x0101_0101_0101_0101;
+
+/// The number of digits that eight bytes start with.
+#[inline(always)]
+fn count_digits(word: u64) -> usize {
     let values = word ^ (EACH * 0x30);
     // Adding 0x76 sets the top bit of a byte above 9. A carry only reaches bytes after the first such.
     let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
-    let count = others.trailing_zeros() / 8;
-    let digits = values.checked_shl(64 - 8 * count).unwrap_or(0);
+    others.trailing_zeros() as usize / 8
+}
+
+/// The value of the first `count` of eight bytes, which are one to eight digits.
+#[inline(always)]
+fn value(word: u64, count: usize) -> u64 {
+    let digits = (word & (EACH * 0x0f)) << (64 - 8 * count);
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (quads.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize)
+    quads.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Links between a host and its devices, from correlation numbers and never from names.
 
-use whyslow_model::{Link, LinkKind, LocationKind, Map, Run, SpanRef};
+use std::cell::Cell;
+
+use whyslow_model::{Link, LinkKind, LocationKind, Run, SpanRef, partition_near};
 
 /// A recorded wait for device work. Streams are given as indices into the timeline's tracks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,19 +31,24 @@ pub(crate) fn device_links(run: &Run, syncs: &[Sync]) -> Vec<Link> {
             })
         })
     };
-    let mut calls: Map<u64, SpanRef> = Map::default();
-    calls.reserve(timeline.tags.len() / 2);
-    for (correlation, call) in correlated(false) {
-        // A driver call inside a runtime call shares its number. The outer one comes first.
-        calls.entry(correlation).or_insert(call);
-    }
-    let launch =
-        |(correlation, to)| Some(Link { from: *calls.get(&correlation)?, to, kind: LinkKind::Launch });
-    let launches: Vec<Link> = correlated(true).filter_map(launch).collect();
+    let mut calls: Vec<(u64, SpanRef)> = Vec::with_capacity(timeline.tags.len());
+    correlated(false).for_each(|call| calls.push(call));
+    // A driver call inside a runtime call shares its number. The outer one comes first, and stays first.
+    calls.sort_by_key(|&(correlation, _)| correlation);
+    // Each stream asks for nearly rising numbers.
+    let near = Cell::new(0);
+    let call_of = |correlation: u64| {
+        near.set(partition_near(&calls, near.get(), |&(other, _)| other < correlation));
+        calls.get(near.get()).filter(|&&(other, _)| other == correlation).map(|&(_, call)| call)
+    };
+    let mut launches = Vec::with_capacity(timeline.tags.len().saturating_sub(calls.len()));
+    correlated(true).for_each(|(correlation, to)| {
+        launches.extend(call_of(correlation).map(|from| Link { from, to, kind: LinkKind::Launch }));
+    });
 
     // The stream's work that was launched before a call, and after it. A stream runs in launch order.
     let around = |stream: usize, call: u64| {
-        let time = timeline.span(*calls.get(&call)?).start;
+        let time = timeline.span(call_of(call)?).start;
         let track = |link: &Link| link.to.track as usize;
         let own = &launches[launches.partition_point(|link| track(link) < stream)
             ..launches.partition_point(|link| track(link) <= stream)];
@@ -51,7 +58,7 @@ pub(crate) fn device_links(run: &Run, syncs: &[Sync]) -> Vec<Link> {
         let from = around(sync.awaited, sync.recorded_by.unwrap_or(sync.call))?.0.last()?.to;
         let to = match sync.waiting {
             Some(stream) => around(stream, sync.call)?.1.first()?.to,
-            None => *calls.get(&sync.call)?,
+            None => call_of(sync.call)?,
         };
         (from.track != to.track).then_some(Link { from, to, kind: LinkKind::Dependency })
     };

@@ -47,6 +47,26 @@ impl Paths {
     }
 }
 
+/// For each frame, the parent and path that it last had. In a loop it has them again, which saves a search.
+#[derive(Debug)]
+pub struct RecentPaths(Vec<Option<(PathId, PathId)>>);
+
+impl RecentPaths {
+    /// For a run with so many frames.
+    pub fn new(frames: usize) -> Self {
+        Self(vec![None; frames])
+    }
+
+    /// The path of `frame` below `parent`, from `find` unless it is the one that the frame last had.
+    #[inline]
+    pub fn child(&mut self, parent: PathId, frame: FrameId, find: impl FnOnce() -> PathId) -> PathId {
+        match &mut self.0[frame.index()] {
+            Some((known, path)) if *known == parent => *path,
+            recent => recent.insert((parent, find())).1,
+        }
+    }
+}
+
 /// A self value: what was spent in a path itself, and not in the paths below it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Value {

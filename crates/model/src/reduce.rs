@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    Error, Interval, Metric, MetricId, Nested, PathId, Paths, Result, Run, Sample, Span, Track, Value,
-    Visitor,
+    Error, Interval, Metric, MetricId, Nested, PathId, Paths, RecentPaths, Result, Run, Sample, Span, Track,
+    Value, Visitor,
 };
 
 /// One metric of a run by call path, whether the run holds spans, samples or a profile.
@@ -19,11 +19,9 @@ pub struct CallTree<'a> {
 }
 
 /// The call paths of spans, with the sums of the track that is being walked.
-#[derive(Default)]
 struct SpanTree {
     paths: Paths,
-    /// By frame: the parent and path that it last had, which in a loop it has again.
-    recent: Vec<(PathId, PathId)>,
+    recent: RecentPaths,
     /// By path: self time and spans.
     sums: Vec<(i64, u64)>,
     entered: Vec<PathId>,
@@ -34,17 +32,18 @@ impl Visitor for SpanTree {
 
     #[inline]
     fn enter(&mut self, _: usize, span: &Span, parent: Option<PathId>) -> PathId {
-        let (parent, recent) = (parent.unwrap_or(PathId::ROOT), &mut self.recent[span.frame.index()]);
-        if recent.0 != parent || recent.1 == PathId::ROOT {
-            *recent = (parent, self.paths.child(parent, span.frame));
+        let parent = parent.unwrap_or(PathId::ROOT);
+        let path = self.recent.child(parent, span.frame, || {
+            let path = self.paths.child(parent, span.frame);
             self.sums.resize(self.paths.count(), (0, 0));
-        }
-        let (_, count) = &mut self.sums[recent.1.index()];
+            path
+        });
+        let (_, count) = &mut self.sums[path.index()];
         if *count == 0 {
-            self.entered.push(recent.1);
+            self.entered.push(path);
         }
         *count += 1;
-        recent.1
+        path
     }
 
     #[inline]
@@ -97,8 +96,8 @@ impl Run {
 
     fn tree_of_spans(&self, range: Interval) -> CallTree<'_> {
         let counts: Vec<bool> = self.frames.iter().map(|frame| !frame.role.is_overlay()).collect();
-        let mut tree =
-            SpanTree { recent: vec![(PathId::ROOT, PathId::ROOT); counts.len()], ..SpanTree::default() };
+        let (paths, sums, entered) = Default::default();
+        let mut tree = SpanTree { paths, recent: RecentPaths::new(counts.len()), sums, entered };
         let (mut values, mut calls) = (Vec::new(), Vec::new());
         for track in &self.timeline.tracks {
             track.walk(range, |span| counts[span.frame.index()], &mut tree);

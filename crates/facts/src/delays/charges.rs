@@ -4,11 +4,10 @@
 //! until the wait ends. The wait is divided among whatever the late thread did for longer. Where that is
 //! waiting of its own, the cost is passed on to that earlier wait. So waits are taken from the last to the first.
 
-use whyslow_model::{Interval, OrderBy, OrderedMap, PathId};
+use whyslow_model::{Interval, OrderBy, OrderedMap, PathId, partition_near};
 
 use super::scope::{Scope, Stall};
 use super::tally::Tally;
-use crate::search::partition_near;
 use crate::waits::{Arrival, Point, Wait, WaitKind};
 
 /// How many of a thread's earlier waits are searched for its last synchronisation with another.

@@ -2,14 +2,13 @@
 
 use std::cell::Cell;
 
-use whyslow_model::{Interval, IntervalSet, OrderBy, OrderedMap};
+use whyslow_model::{Interval, IntervalSet, OrderBy, OrderedMap, partition_near};
 
 use super::causes::{Among, Culprit, Group};
 use super::charges::Direct;
 use super::pattern::{Fix, Pattern};
 use super::scope::Scope;
 use crate::graph::Change;
-use crate::search::partition_near;
 use crate::statistics::median;
 use crate::waits::{Library, Point, Wait, WaitKind};
 

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use whyslow_model::{FrameId, Interval, OrderedSet, PathId};
+use whyslow_model::{FrameId, Interval, OrderedSet, PathId, partition_near};
 
 use super::places::Places;
 use crate::graph::{Change, Graph, Handover};
-use crate::search::partition_near;
 use crate::statistics::median;
 use crate::waits::operation::Operation;
 use crate::waits::{Meeting, Thread, Wait, WaitKind, Waits};

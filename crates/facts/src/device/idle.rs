@@ -1,6 +1,6 @@
 //! Why a device had nothing to do.
 
-use whyslow_model::{FrameId, Interval, IntervalSet, OrderBy, Role};
+use whyslow_model::{FrameId, Interval, IntervalSet, Role};
 
 use super::host::Host;
 use crate::launches::{Op, Work};
@@ -41,7 +41,6 @@ impl Cause {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Charge {
     pub time: Interval,
-    pub gap: Interval,
     pub cause: Cause,
     pub host: HostState,
 }
@@ -65,40 +64,47 @@ struct Gap<'a> {
     previous_launch: i64,
 }
 
-fn gaps(work: &Work, covered: Interval) -> Vec<Gap<'_>> {
-    let mut ops: Vec<&Op> = work.ops.iter().collect();
-    ops.order_by_key(|op| op.time.start);
+fn for_each_gap<'a>(work: &'a Work, covered: Interval, mut visit: impl FnMut(Gap<'a>)) {
+    let mut ops: Vec<(i64, &Op)> = work.ops.iter().map(|op| (op.time.start, op)).collect();
+    ops.sort_by_key(|&(start, _)| start);
     let (mut reach, mut previous_launch) = (covered.start, i64::MIN);
-    let mut gaps = Vec::new();
-    for op in ops {
-        if reach < op.time.start {
-            gaps.push(Gap {
-                time: Interval { start: reach, end: op.time.start },
-                next: Some(op),
-                previous_launch,
-            });
+    for next in ops.into_iter().map(|(_, op)| Some(op)).chain([None]) {
+        let time = Interval { start: reach, end: next.map_or(covered.end, |op| op.time.start) };
+        if time.start < time.end {
+            visit(Gap { time, next, previous_launch });
         }
-        reach = reach.max(op.time.end);
-        previous_launch = previous_launch.max(op.launch.map_or(i64::MIN, |launch| launch.call.start));
+        if let Some(op) = next {
+            reach = reach.max(op.time.end);
+            previous_launch = previous_launch.max(op.launch.map_or(i64::MIN, |launch| launch.call.start));
+        }
     }
-    if reach < covered.end {
-        gaps.push(Gap { time: Interval { start: reach, end: covered.end }, next: None, previous_launch });
-    }
-    gaps
 }
 
-/// Splits the device's idle time in `covered`. `blocked` is when the host was blocked on the device, and `lost`
-/// holds the times of the launches whose work is not recorded.
-pub(super) fn charges(
-    host: Host<'_>,
-    work: &Work,
-    covered: Interval,
-    blocked: &IntervalSet,
-    lost: &[i64],
-) -> Vec<Charge> {
-    let run = host.run;
-    let mut charges = Vec::new();
-    for Gap { time: gap, next, previous_launch } in gaps(work, covered) {
+/// What is needed to explain a device's gaps.
+#[derive(Clone, Copy)]
+pub(super) struct Idle<'a> {
+    pub host: Host<'a>,
+    /// When the host was blocked on the device.
+    pub blocked: &'a IntervalSet,
+    /// The times of the launches whose work is not recorded.
+    pub lost: &'a [i64],
+}
+
+impl Idle<'_> {
+    /// Calls `visit` with each gap in `covered`, and with its parts.
+    pub fn split(self, work: &Work, covered: Interval, mut visit: impl FnMut(Interval, &[Charge])) {
+        let mut charges = Vec::new();
+        for_each_gap(work, covered, |gap| {
+            let time = gap.time;
+            charges.clear();
+            self.charge(gap, &mut charges);
+            visit(time, &charges);
+        });
+    }
+
+    #[inline]
+    fn charge(self, Gap { time: gap, next, previous_launch }: Gap<'_>, charges: &mut Vec<Charge>) {
+        let (Self { host, blocked, lost }, run) = (self, self.host.run);
         let launch = next.and_then(|op| op.launch);
         // From the first lost launch on, nothing is known of the device.
         let first_lost = lost.get(lost.partition_point(|&time| time <= previous_launch));
@@ -107,16 +113,16 @@ pub(super) fn charges(
             Interval { end: first_lost.map_or(gap.end, |&time| time.clamp(gap.start, gap.end)), ..gap };
         if known.end < gap.end {
             let time = Interval { start: known.end, ..gap };
-            charges.push(Charge { time, gap, cause: Cause::Lost, host: HostState::Lost });
+            charges.push(Charge { time, cause: Cause::Lost, host: HostState::Lost });
         } else if launch.is_some_and(|launch| launch.call.end <= gap.start) {
-            charges.push(Charge { time: gap, gap, cause: Cause::Queued, host: HostState::Ahead });
-            continue;
+            charges.push(Charge { time: gap, cause: Cause::Queued, host: HostState::Ahead });
+            return;
         } else if let Some((op, launch)) = next.zip(launch) {
             // The call of a blocking copy lasts until the copy is done.
             let asked = if op.role == Role::Copy { launch.call.start } else { launch.call.end };
             let time = Interval { start: asked.clamp(gap.start, gap.end), ..gap };
             if time.duration() > HELD_NS.max(op.time.duration().saturating_mul(HELD_FACTOR)) {
-                charges.push(Charge { time, gap, cause: Cause::Queued, host: HostState::Ahead });
+                charges.push(Charge { time, cause: Cause::Queued, host: HostState::Ahead });
                 known.end = time.start;
             }
         }
@@ -132,18 +138,17 @@ pub(super) fn charges(
         let mut charge = |frame: Option<FrameId>, time| {
             let is_loading = frame.is_some_and(|frame| run.frames[frame].role == Role::Input);
             let cause = if is_loading { Cause::Input } else { otherwise };
-            charges.push(Charge { time, gap, cause, host: frame.map_or(HostState::Untraced, HostState::In) });
+            charges.push(Charge { time, cause, host: frame.map_or(HostState::Untraced, HostState::In) });
         };
         // Until the program has asked for the work, its thread is the late one; after that, the runtime's.
         let asked = launch.map_or(known.end, |launch| run.timeline.span(launch.origin).end);
         let asked = asked.clamp(known.start, known.end);
         let origin = launch.map(|launch| launch.origin.track as usize);
-        let caller = launch.map(|launch| launch.caller);
+        let caller = launch.map(|launch| launch.caller as usize);
         let parts =
             [(Interval { end: asked, ..known }, origin), (Interval { start: asked, ..known }, caller)];
         for (part, track) in parts.into_iter().filter(|(part, _)| part.duration() > 0) {
             host.split(part, track, &mut charge);
         }
     }
-    charges
 }

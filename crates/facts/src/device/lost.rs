@@ -1,9 +1,8 @@
 //! Launches whose device work the profiler failed to record.
 
-use whyslow_model::{Frame, Role, Run, Span};
+use whyslow_model::{Frame, Role, Run, Span, partition_near};
 
 use crate::launches::Launches;
-use crate::search::partition_near;
 
 /// What a call into the runtime does, as far as it matters here.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,6 @@
 //! How each accelerator spent its time, and why it was idle.
 
+mod counting;
 mod devices;
 mod host;
 mod idle;

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use whyslow_model::{Interval, MemoryPeak, Role};
 
+use super::counting::Counted;
 use super::lost::lost_launches;
 use super::scope::{Choice, Scope};
-use super::times::Times;
-use super::usage::{Prepared, Usage};
-use crate::activity::Activity;
+use super::times::{Coverage, Times};
+use super::usage::Usage;
 use crate::engine::File;
-use crate::launches::{Launches, Work};
+use crate::launches::Launches;
 use crate::steps::{Step, Steps};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,18 +55,20 @@ impl DeviceFile {
             return summary;
         }
 
-        let (activity, lost) = (file.index::<Activity>(), lost_launches(file.run, &launches));
+        let lost = lost_launches(file.run, &launches);
         summary.lost_launches = lost.len();
         for (position, work) in launches.devices.iter().enumerate() {
-            let prepared = Prepared::new(file, &activity, work, &lost, position == 0);
+            let coverage = Coverage::new(work, &steps);
             let windows = steps.iter().zip(work.step_windows(&steps)).filter(|(step, _)| is_selected(step));
             let windows: Vec<(&Step, Interval)> = windows.collect();
             let scope = match chosen {
                 Some(_) => Scope::new(windows.iter().map(|(_, window)| *window), range),
                 None => Scope::new([Interval::ALL], range),
             };
-            if scope.share(prepared.coverage.covered).is_some() {
-                summary.devices.push(Device::new(file, work, &prepared, &scope, &windows));
+            if scope.share(coverage.covered).is_some() {
+                let counted =
+                    Counted { file, work, coverage: &coverage, lost: &lost, lists_syncs: position == 0 };
+                summary.devices.push(Device::new(&counted, scope, &windows));
             }
         }
         summary
@@ -82,25 +84,21 @@ impl DeviceFile {
 }
 
 impl Device {
-    fn new(
-        file: &File<'_>,
-        work: &Work,
-        prepared: &Prepared<'_>,
-        scope: &Scope,
-        steps: &[(&Step, Interval)],
-    ) -> Self {
+    fn new(counted: &Counted<'_>, scope: Scope, steps: &[(&Step, Interval)]) -> Self {
+        let Counted { file, work, coverage, .. } = *counted;
         let range = file.range.unwrap_or(Interval::ALL);
         let any_typical = steps.iter().any(|(step, _)| step.is_typical);
         let typical = steps.iter().filter(|(step, _)| step.is_typical || !any_typical);
         let typical = Scope::new(typical.map(|(_, window)| *window), range);
         let times = |(_, window): &(&Step, Interval)| {
-            window.within(range).map_or(Times::default(), |part| prepared.coverage.times(part))
+            window.within(range).map_or(Times::default(), |part| coverage.times(part))
         };
+        let mut usages = counted.usage(&[scope, typical][..if steps.is_empty() { 1 } else { 2 }]).into_iter();
         let peaks = &file.run.timeline.memory_peaks;
         Self {
             name: work.device.clone(),
-            usage: prepared.usage(scope),
-            typical: (!steps.is_empty()).then(|| prepared.usage(&typical)),
+            usage: usages.next().expect("each scope has a usage"),
+            typical: usages.next(),
             by_step: steps.iter().map(times).collect(),
             memory: peaks.iter().find(|(device, _)| *device == work.device).map(|(_, peak)| *peak),
         }

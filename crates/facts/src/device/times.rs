@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use whyslow_model::{Interval, IntervalSet, Role};
 
-use crate::launches::{Op, Work};
+use crate::launches::Work;
 use crate::steps::Step;
 
 /// Nanoseconds. Work on several streams at once counts once.
@@ -48,43 +48,50 @@ pub(super) struct Coverage {
     /// The device's work and the steps.
     pub covered: Interval,
     working: Interval,
-    busy: IntervalSet,
     compute: IntervalSet,
     comm: IntervalSet,
-    compute_or_comm: IntervalSet,
+    /// The times without a kernel in which a collective runs, and in which anything does.
+    exposed_comm: IntervalSet,
+    exposed: IntervalSet,
     copy: IntervalSet,
 }
 
 impl Coverage {
     pub fn new(work: &Work, steps: &[Step]) -> Self {
-        let covered = |role| work.ops.iter().filter(|op| op.role == role).map(|op: &Op| op.time).collect();
-        let union = |left: &IntervalSet, right: &IntervalSet| {
-            left.intervals().iter().chain(right.intervals()).copied().collect()
-        };
-        let [compute, comm, copy] = [Role::Work, Role::Comm, Role::Copy].map(covered);
-        let compute_or_comm = union(&compute, &comm);
+        let (mut kernels, mut collectives, mut copies) =
+            (Vec::with_capacity(work.ops.len()), Vec::new(), Vec::new());
+        let mut working = work.ops[0].time;
+        for op in &work.ops {
+            working = working.hull(op.time);
+            match op.role {
+                Role::Comm => collectives.push(op.time),
+                Role::Copy => copies.push(op.time),
+                _ => kernels.push(op.time),
+            }
+        }
+        let others: IntervalSet = collectives.iter().chain(&copies).copied().collect();
+        let [compute, comm, copy] = [kernels, collectives, copies].map(IntervalSet::from);
         Self {
-            covered: steps.iter().map(|step| step.time).fold(work.window(), Interval::hull),
-            working: work.window(),
-            busy: union(&compute_or_comm, &copy),
+            covered: steps.iter().map(|step| step.time).fold(working, Interval::hull),
+            working,
+            exposed_comm: comm.without(&compute),
+            exposed: others.without(&compute),
             compute,
             comm,
-            compute_or_comm,
             copy,
         }
     }
 
     pub fn times(&self, range: Interval) -> Times {
-        let length = |set: &IntervalSet| set.within(range).map(Interval::duration).sum::<i64>() as f64;
-        let compute = length(&self.compute);
+        let compute = self.compute.duration_within(range);
         Times {
             window: self.covered.within(range).map_or(0, Interval::duration) as f64,
             working: self.working.within(range).map_or(0, Interval::duration) as f64,
-            busy: length(&self.busy),
-            compute,
-            comm: length(&self.comm),
-            exposed_comm: length(&self.compute_or_comm) - compute,
-            copy: length(&self.copy),
+            busy: (compute + self.exposed.duration_within(range)) as f64,
+            compute: compute as f64,
+            comm: self.comm.duration_within(range) as f64,
+            exposed_comm: self.exposed_comm.duration_within(range) as f64,
+            copy: self.copy.duration_within(range) as f64,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Spans or call paths added up into rows.
 
-use whyslow_model::{CallTree, FrameId, Interval, Map, OrderBy, PathId, Role, Run, Span, StrId, Value};
+use whyslow_model::{
+    CallTree, FrameId, Interval, LocationId, Map, OrderBy, PathId, Role, Run, Span, StrId, Value, Visitor,
+};
 
 use super::group::{Group, Grouping, Keys, RowName};
 use super::spread::{Parts, Spreads, SpreadsBuilder, retain};
@@ -82,43 +84,77 @@ impl Rows {
     }
 }
 
+/// Marks a row that has no span on the track yet.
+const UNSEEN: i64 = i64::MIN;
+
+/// Adds the spans of a track to their rows while it is walked.
+struct Adder<'a> {
+    run: &'a Run,
+    query: Grouping<'a>,
+    range: Interval,
+    keys: &'a Keys<'a>,
+    argument: Option<StrId>,
+    location: LocationId,
+    rows: Rows,
+    /// For each row, the end of its latest outermost span on this track.
+    outer_ends: Vec<i64>,
+    /// The rows of this track, each with its self and total from before it.
+    used: Vec<(usize, f64, f64)>,
+}
+
+impl Visitor for Adder<'_> {
+    type Open = usize;
+
+    #[inline]
+    fn enter(&mut self, _: usize, span: &Span, _: Option<usize>) -> usize {
+        let value = || self.run.timeline.tag(span.tag)?.argument(self.argument?);
+        let key = match self.query.by {
+            Group::Thread | Group::Rank => self.location.index(),
+            Group::Argument(_) => value().unwrap_or_default().index(),
+            _ => self.keys.of_frame[span.frame.index()],
+        };
+        let row = self.rows.position(self.run, key, Some(span.frame), Some(0.0));
+        if row == self.outer_ends.len() {
+            self.outer_ends.push(UNSEEN);
+        }
+        let (totals, outer_end) = (&mut self.rows.totals[row], &mut self.outer_ends[row]);
+        if *outer_end == UNSEEN {
+            self.used.push((row, totals.own, totals.total));
+        }
+        *totals.count.get_or_insert(0.0) += 1.0;
+        if self.query.repeat_recursion || span.end > *outer_end {
+            totals.total += span.interval().within(self.range).map_or(0, Interval::duration) as f64;
+            *outer_end = span.end;
+        }
+        row
+    }
+
+    #[inline]
+    fn own(&mut self, row: usize, time: Interval) {
+        self.rows.totals[row].own += time.duration() as f64;
+    }
+}
+
 pub(super) fn of_spans(run: &Run, query: Grouping<'_>, parts: &Parts) -> Added {
-    let range = query.range.unwrap_or(Interval::ALL);
-    let keys = Keys::new(run, query.by);
-    let argument = if let Group::Argument(key) = query.by { run.strings.find(key) } else { None };
-    let value_of = |span: &Span| run.timeline.tag(span.tag)?.argument(argument?);
+    let (range, keys) = (query.range.unwrap_or(Interval::ALL), Keys::new(run, query.by));
     let mut tracks: Vec<_> = run.timeline.tracks.iter().collect();
     tracks.order_by_key(|track| parts.of(track.location));
-
-    let mut rows = Rows::new(&keys);
-    // For each row, the end of its latest outermost span on this track.
-    const UNSEEN: i64 = i64::MIN;
-    let mut outer_ends: Vec<i64> = Vec::with_capacity(keys.count());
-    // The rows of this track, each with its self and total from before it.
-    let mut used: Vec<(usize, f64, f64)> = Vec::new();
+    let counts: Vec<bool> = run.frames.iter().map(|frame| !frame.role.is_overlay()).collect();
+    let mut adder = Adder {
+        run,
+        query,
+        range,
+        keys: &keys,
+        argument: if let Group::Argument(key) = query.by { run.strings.find(key) } else { None },
+        location: LocationId::default(),
+        rows: Rows::new(&keys),
+        outer_ends: Vec::with_capacity(keys.count()),
+        used: Vec::new(),
+    };
     for (position, track) in tracks.iter().enumerate() {
-        for nested in run.nest(track, range) {
-            let span = &track.spans[nested.index()];
-            let key = match query.by {
-                Group::Thread | Group::Rank => track.location.index(),
-                Group::Argument(_) => value_of(span).unwrap_or_default().index(),
-                _ => keys.of_frame[span.frame.index()],
-            };
-            let row = rows.position(run, key, Some(span.frame), Some(0.0));
-            if row == outer_ends.len() {
-                outer_ends.push(UNSEEN);
-            }
-            let (totals, outer_end) = (&mut rows.totals[row], &mut outer_ends[row]);
-            if *outer_end == UNSEEN {
-                used.push((row, totals.own, totals.total));
-            }
-            *totals.count.get_or_insert(0.0) += 1.0;
-            totals.own += nested.self_time as f64;
-            if query.repeat_recursion || span.end > *outer_end {
-                totals.total += span.interval().within(range).map_or(0, Interval::duration) as f64;
-                *outer_end = span.end;
-            }
-        }
+        adder.location = track.location;
+        track.walk(range, |span| counts[span.frame.index()], &mut adder);
+        let Adder { rows, outer_ends, used, .. } = &mut adder;
         let part = parts.of(track.location);
         let part_at = |at: usize| tracks.get(at).and_then(|track| parts.of(track.location));
         let is_last = part_at(position + 1) != part;
@@ -142,6 +178,7 @@ pub(super) fn of_spans(run: &Run, query: Grouping<'_>, parts: &Parts) -> Added {
             rows.end_part(part);
         }
     }
+    let Adder { rows, outer_ends, used, .. } = adder;
     drop((outer_ends, used));
     rows.finish(keys, |_| true)
 }

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Interval, PathId};
-
-use crate::search::partition_near;
+use whyslow_model::{Interval, PathId, partition_near};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Lane {

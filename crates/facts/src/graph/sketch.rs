@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{FrameId, FrameKind, Interval, OrderBy, PathId, Role, Run, Span, Visitor};
+use whyslow_model::{FrameId, FrameKind, Interval, PathId, RecentPaths, Role, Run, Span, Visitor};
 
 use super::arrows::{Arrow, Arrows, Point, Reason, shown_span};
 use super::code::{Code, CodeTree, SegmentKind};
@@ -65,13 +65,12 @@ struct Builder<'a> {
     tree: CodeTree,
     /// By frame, once it has been seen.
     codes: Vec<Option<FrameId>>,
-    /// By frame: the parent and path that it last had, which in a loop it has again.
-    recent: Vec<Option<(PathId, PathId)>>,
 }
 
 /// Fills a lane while its track is walked.
 struct Filler<'a, 'b> {
     builder: &'a mut Builder<'b>,
+    recent: &'a mut RecentPaths,
     lane: Lane,
     /// The parent of the outermost spans.
     base: PathId,
@@ -150,10 +149,10 @@ impl Sketch {
             question: file.query.settings(),
             window,
             tree: CodeTree::default(),
-            recent: vec![None; codes.len()],
             codes,
         };
-        sketch.lanes = (0..tracks).map(|track| builder.lane(track, active[track])).collect();
+        let mut recent = RecentPaths::new(builder.codes.len());
+        sketch.lanes = (0..tracks).map(|track| builder.lane(track, active[track], &mut recent)).collect();
         sketch.ties =
             builder.ties(Arrows::find(run, &launches, &steps, &activity, window), stretch.time.start);
         Some(Self { stretch: Some(stretch), window: Some(window), codes: builder.tree, ..sketch })
@@ -200,10 +199,7 @@ impl Visitor for Filler<'_, '_> {
     #[inline]
     fn enter(&mut self, _: usize, span: &Span, parent: Option<PathId>) -> PathId {
         let parent = parent.unwrap_or(self.base);
-        match self.builder.recent[span.frame.index()] {
-            Some((known, path)) if known == parent => path,
-            _ => self.builder.path(parent, span.frame),
-        }
+        self.recent.child(parent, span.frame, || self.builder.path(parent, span.frame))
     }
 
     #[inline]
@@ -218,16 +214,14 @@ impl Visitor for Filler<'_, '_> {
 
 impl Builder<'_> {
     fn path(&mut self, parent: PathId, frame: FrameId) -> PathId {
-        let path = match self.run.frames[frame].kind {
+        match self.run.frames[frame].kind {
             // Such a frame only says which thread it is.
             FrameKind::Entry => parent,
             _ => {
                 let code = self.code(frame);
                 self.tree.paths.child(parent, code)
             }
-        };
-        self.recent[frame.index()] = Some((parent, path));
-        path
+        }
     }
 
     fn code(&mut self, id: FrameId) -> FrameId {
@@ -252,14 +246,14 @@ impl Builder<'_> {
         })
     }
 
-    fn lane(&mut self, position: usize, active: Interval) -> Lane {
+    fn lane(&mut self, position: usize, active: Interval, recent: &mut RecentPaths) -> Lane {
         let (run, window) = (self.run, self.window);
         let (track, on_device) = (&run.timeline.tracks[position], is_stream(run, position));
         let spans = track.starting_before(window.end).len() - track.starting_before(window.start).len();
         let lane =
             Lane::new(run.locations[track.location.index()].name.clone(), on_device, active, 2 * spans);
         let base = if on_device { self.tree.device } else { PathId::ROOT };
-        let mut filler = Filler { builder: self, lane, base, reach: i64::MIN };
+        let mut filler = Filler { builder: self, recent, lane, base, reach: i64::MIN };
         track.walk(window, |span| is_active(run.frames[span.frame].role, on_device), &mut filler);
         let Filler { mut lane, reach, .. } = filler;
         lane.push(reach, PathId::ROOT);
@@ -269,7 +263,7 @@ impl Builder<'_> {
 
     /// `start` is that of the stretch.
     fn ties(&mut self, mut arrows: Vec<Arrow>, start: i64) -> Vec<Tie> {
-        arrows.order_by_key(|arrow| arrow.to);
+        arrows.sort_by_key(|arrow| arrow.to);
         let mut points: Vec<Point> = arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]).collect();
         points.sort();
         let (mut ties, mut passed) = (Vec::with_capacity(arrows.len()), 0);

@@ -1,5 +1,7 @@
 //! One pass over a thread's spans, which lists its calls, operations, kernels and events.
 
+use std::cmp::Reverse;
+
 use whyslow_model::{
     FrameId, Inputs, Interval, IntervalSet, Map, OrderBy, Payload, Role, Run, Span, SpanRef, StrId,
 };
@@ -25,9 +27,9 @@ struct Context {
     call: Option<u32>,
     operation: Option<u32>,
     /// The innermost operator.
-    operator: Option<usize>,
+    operator: Option<u32>,
     /// The outermost operator that may index with a mask.
-    selector: Option<usize>,
+    selector: Option<u32>,
     is_compiled: bool,
     in_region: bool,
     in_runtime: bool,
@@ -68,11 +70,11 @@ pub(super) struct Lister<'a> {
     pub sites: Sites<'a>,
     /// When any device is at work.
     pub busy: IntervalSet,
-    /// The calls that block on a device, in order.
+    /// The calls that block on a device and are still to come, the next last.
     blocking: Vec<SpanRef>,
     names: Vec<Option<StrId>>,
     kernel_kinds: Vec<Option<KernelKind>>,
-    signatures: Map<(FrameId, Class, Option<Inputs>), u32>,
+    signatures: Map<(FrameId, Class, Inputs), u32>,
 }
 
 impl<'a> Lister<'a> {
@@ -84,7 +86,7 @@ impl<'a> Lister<'a> {
         busy: IntervalSet,
         mut blocking: Vec<SpanRef>,
     ) -> Self {
-        blocking.order();
+        blocking.order_by_key(|&call| Reverse(call));
         let (names, kernel_kinds) = (vec![None; meanings.len()], vec![None; meanings.len()]);
         Self {
             run,
@@ -120,13 +122,14 @@ impl<'a> Lister<'a> {
             }
             let parent = activity.parent(index);
             while open.pop_if(|(outer, _)| Some(*outer) != parent).is_some() {}
-            let mut context = open.last().map_or_else(Context::default, |(_, context)| *context);
-            if windows.first().is_some_and(|window| window.contains(span.start)) {
+            open.push((index, open.last().map_or_else(Context::default, |(_, context)| *context)));
+            if windows.first().is_some_and(|window| window.contains(span.start))
+                && let Some((_, context)) = open.last_mut()
+            {
                 let visit = Visit { track, activity, spans, index };
-                self.enter(visit, meaning, &mut context);
-                own.iter().for_each(|(_, op)| self.add_launched(visit, &mut context, op));
+                self.enter(visit, meaning, context);
+                own.iter().for_each(|(_, op)| self.add_launched(visit, context, op));
             }
-            open.push((index, context));
         }
     }
 
@@ -161,7 +164,7 @@ impl<'a> Lister<'a> {
                 self.process.calls[call as usize].accumulates |= accumulates;
             }
             Meaning::Operator(operator) => self.enter_operator(visit, operator, context),
-            Meaning::Wrapper => context.operator = Some(visit.index),
+            Meaning::Wrapper => context.operator = Some(visit.index as u32),
             Meaning::StackCapture | Meaning::Overlay | Meaning::Other => {}
         }
     }
@@ -180,14 +183,14 @@ impl<'a> Lister<'a> {
             }
         }
         if operator.selects {
-            let selector = *context.selector.get_or_insert(visit.index);
-            let outer = Visit { index: selector, ..visit };
+            let selector = *context.selector.get_or_insert(visit.index as u32);
+            let outer = Visit { index: selector as usize, ..visit };
             let is_listed = self.process.events.iter().rev().take(8).any(|event| event.host == outer.slice());
             if operator.is_nonzero && !is_listed {
                 self.add_event(outer, EventKind::Selection, context);
             }
         }
-        context.operator = Some(visit.index);
+        context.operator = Some(visit.index as u32);
         if let (None, Some(class)) = (context.operation, operator.class) {
             let signature = self.signature(visit.span(), class);
             context.operation = Some(self.add_operation(visit.slice(), call, signature, context.pass));
@@ -203,7 +206,7 @@ impl<'a> Lister<'a> {
         self.process.waiting += (visit.span().duration() - RUNTIME_CALL_NS).max(0) as f64;
         if meaning == Meaning::Allocator {
             self.add_event(visit, EventKind::Allocation, context);
-        } else if self.blocking.binary_search(&SpanRef::new(visit.track, visit.index)).is_ok() {
+        } else if self.blocks(SpanRef::new(visit.track, visit.index)) {
             let Interval { start, end } = visit.span().interval();
             let busy = self.busy.intervals();
             let next = busy.partition_point(|work| work.start < end);
@@ -211,6 +214,12 @@ impl<'a> Lister<'a> {
             let idle_after = busy.get(next).map_or(0, |work| (work.start - drained).max(0));
             self.add_event(visit, EventKind::Block { idle_after }, context);
         }
+    }
+
+    /// Calls must be asked about in order.
+    fn blocks(&mut self, call: SpanRef) -> bool {
+        while self.blocking.pop_if(|next| *next < call).is_some() {}
+        self.blocking.last() == Some(&call)
     }
 
     fn begin_pass(&mut self, visit: Visit<'_>, pass: Pass, context: &mut Context) {
@@ -285,7 +294,8 @@ impl<'a> Lister<'a> {
         let kind = self.kernel_kind(op);
         let is_latest = |operation: &u32| *operation as usize + 1 == self.process.operations.len();
         let operation = context.operation.filter(is_latest).unwrap_or_else(|| {
-            let named_by = context.operator.map_or(self.run.timeline.span(op.at), |span| &visit.spans[span]);
+            let named_by =
+                context.operator.map_or(self.run.timeline.span(op.at), |span| &visit.spans[span as usize]);
             let signature = self.signature(named_by, kind.class);
             // The kernels of one call share its cost.
             let continues = self.process.operations.last().is_some_and(|last| {
@@ -342,14 +352,18 @@ impl<'a> Lister<'a> {
 
     fn signature(&mut self, span: &Span, class: Class) -> u32 {
         let recorded = match self.run.timeline.payload(span) {
-            Some(Payload::Inputs(inputs)) => Some(*inputs),
-            _ => None,
+            Some(Payload::Inputs(inputs)) => *inputs,
+            _ => Inputs::default(),
         };
         let key = (span.frame, class, recorded);
-        if let Some(&known) = self.signatures.get(&key) {
-            return known;
-        }
-        let Inputs { shapes, types, values } = recorded.unwrap_or_default();
+        self.signatures.get(&key).copied().unwrap_or_else(|| {
+            let signature = self.add_signature(span, class, recorded);
+            *self.signatures.entry(key).or_insert(signature)
+        })
+    }
+
+    #[cold]
+    fn add_signature(&mut self, span: &Span, class: Class, Inputs { shapes, types, values }: Inputs) -> u32 {
         let [shapes, types, values] = [shapes, types, values].map(|id| &self.run.strings[id]);
         // A kernel's name does not say what the inputs of the operator around it are.
         let is_known = |known: Operator| known.class.is_some() || is_extension(self.run.label(span.frame));
@@ -359,8 +373,6 @@ impl<'a> Lister<'a> {
         let cost = Cost::of(self.run.label(span.frame), class, &inputs);
         let (name, shapes) = (self.name(span.frame), self.process.names.intern(shapes));
         self.process.signatures.push(Signature { name, class, shapes, inputs, cost });
-        let signature = self.process.signatures.len() as u32 - 1;
-        self.signatures.insert(key, signature);
-        signature
+        self.process.signatures.len() as u32 - 1
     }
 }

@@ -1,7 +1,7 @@
 //! What the main thread does other than running the model, named by the frames that cover it.
 
 use whyslow_model::{
-    FrameId, Interval, IntervalSet, Map, OrderBy, OrderedMap, PathId, Paths, Role, Span, StrId,
+    Frame, FrameId, Interval, IntervalSet, Map, OrderedMap, PathId, Paths, Role, Span, StrId,
 };
 
 use super::calls::Lister;
@@ -22,7 +22,7 @@ const CALLS_AFTER: usize = 3;
 /// The span that a stretch of time is named after.
 #[derive(Clone, Copy)]
 struct Holder {
-    span: usize,
+    span: u32,
     /// What all of it is. `None` if it also runs the model.
     whole: Option<HostWorkKind>,
 }
@@ -63,24 +63,24 @@ impl<'a> Finder<'a, '_> {
 
     pub fn find(mut self, scope: &IntervalSet) -> Vec<HostWork> {
         let (run, spans) = (self.lister.run, self.spans());
-        let (computing, running) = (self.running(false), self.running(true));
-        let in_scope = |set: &IntervalSet| {
-            scope
-                .intervals()
-                .iter()
-                .flat_map(|&window| set.within(window))
-                .map(Interval::duration)
-                .sum::<i64>()
+        let computing = self.computing();
+        let communicating =
+            self.on_threads(|frame, _| frame.role == Role::Comm).collect::<IntervalSet>().without(&computing);
+        let in_scope = scope.intervals().iter().map(|&window| communicating.duration_within(window));
+        self.lister.process.communicating = in_scope.sum::<i64>() as f64;
+        let running = match communicating.intervals() {
+            [] => computing,
+            more => [computing.intervals(), more].concat().into(),
         };
-        self.lister.process.communicating = (in_scope(&running) - in_scope(&computing)) as f64;
         let holders = self.holders(&running);
         let wholes = holders.iter().enumerate().filter_map(|(index, holder)| {
-            holder.filter(|holder| holder.span == index)?.whole.map(|_| spans[index].interval())
+            holder.filter(|holder| holder.span as usize == index)?.whole.map(|_| spans[index].interval())
         });
-        let bounds = [Interval::ALL.start, Interval::ALL.end].map(|end| Interval { start: end - 1, end });
-        let bounded: IntervalSet = running.intervals().iter().copied().chain(bounds).collect();
-        let free: IntervalSet =
-            bounded.gaps().filter(|gap| gap.duration() >= LONG_NS).chain(wholes).collect();
+        let starts =
+            std::iter::once(Interval::ALL.start).chain(running.intervals().iter().map(|busy| busy.end));
+        let ends = running.intervals().iter().map(|busy| busy.start).chain([Interval::ALL.end - 1]);
+        let gaps = starts.zip(ends).map(|(start, end)| Interval { start, end });
+        let free: IntervalSet = gaps.filter(|gap| gap.duration() >= LONG_NS).chain(wholes).collect();
 
         // Without operators, nothing tells the model's code from the rest.
         let is_wanted = |kind| kind != HostWorkKind::Python || self.lister.process.has_operators;
@@ -103,9 +103,11 @@ impl<'a> Finder<'a, '_> {
                 let is_nameless = whole.is_none() && !self.lister.process.has_stacks;
                 let key = Key {
                     kind: whole.unwrap_or(HostWorkKind::Python),
-                    is_outermost: holder
-                        .is_none_or(|holder| run.frames[spans[holder.span].frame].role == Role::Step),
-                    holder: holder.map_or(StrId::EMPTY, |holder| run.frames[spans[holder.span].frame].label),
+                    is_outermost: holder.is_none_or(|holder| {
+                        run.frames[spans[holder.span as usize].frame].role == Role::Step
+                    }),
+                    holder: holder
+                        .map_or(StrId::EMPTY, |holder| run.frames[spans[holder.span as usize].frame].label),
                     after: previous.filter(|_| is_nameless).map_or(StrId::EMPTY, |call| call.name),
                 };
                 let slice = Slice { track: self.track as u32, time };
@@ -134,18 +136,22 @@ impl<'a> Finder<'a, '_> {
             .collect()
     }
 
-    /// When any thread is in an operator, in compiled code or in the optimizer, or else communicates.
-    fn running(&self, or_communicating: bool) -> IntervalSet {
-        let Lister { run, meanings, process, .. } = &*self.lister;
-        let counts: Vec<bool> = (run.frames.iter().zip(*meanings))
-            .map(|(frame, meaning)| {
-                or_communicating && frame.role == Role::Comm
-                    || matches!(meaning, Meaning::CompiledGraph { .. } | Meaning::Wrapper)
-            })
-            .collect();
-        let threads = (0..run.timeline.tracks.len()).filter(|&track| !is_stream(run, track));
+    /// The times of the spans on any thread whose frame `counts`.
+    fn on_threads(&self, counts: fn(&Frame, Meaning) -> bool) -> impl Iterator<Item = Interval> {
+        let Lister { run, meanings, .. } = &*self.lister;
+        let counts: Vec<bool> =
+            run.frames.iter().zip(*meanings).map(|(frame, &meaning)| counts(frame, meaning)).collect();
+        let tracks = if counts.contains(&true) { run.timeline.tracks.len() } else { 0 };
+        let threads = (0..tracks).filter(|&track| !is_stream(run, track));
         let spans = threads.flat_map(|track| &run.timeline.tracks[track].spans);
-        let others = spans.filter(|span| counts[span.frame.index()]).map(Span::interval);
+        spans.filter(move |span| counts[span.frame.index()]).map(Span::interval)
+    }
+
+    /// When any thread is in an operator, in compiled code or in the optimizer.
+    fn computing(&self) -> IntervalSet {
+        let process = &self.lister.process;
+        let others =
+            self.on_threads(|_, meaning| matches!(meaning, Meaning::CompiledGraph { .. } | Meaning::Wrapper));
         // Without stacks, a region's own time may be that of kernels which are not recorded.
         let events = process.events.iter().filter(|event| {
             event.kind == EventKind::Pass(Pass::Optimizer)
@@ -169,10 +175,10 @@ impl<'a> Finder<'a, '_> {
         // A span that holds a step is the program's loop.
         let steps = self.spans().iter().filter(|span| run.frames[span.frame].role == Role::Step);
         model.extend(steps.map(|step| step.start));
-        model.order();
+        model.sort();
         let is_plain = |span: &Span| {
             let next = model.get(model.partition_point(|&start| start < span.start));
-            let in_operators = || running.within(span.interval()).map(Interval::duration).sum::<i64>() as f64;
+            let in_operators = || running.duration_within(span.interval()) as f64;
             next.is_none_or(|&start| start >= span.end)
                 && in_operators() <= OPERATOR_SHARE * span.duration() as f64
         };
@@ -181,7 +187,7 @@ impl<'a> Finder<'a, '_> {
         for (index, span) in self.spans().iter().enumerate() {
             let outer = self.activity.parent(index).and_then(|parent| holders[parent]);
             let outer_kind = outer.and_then(|outer| outer.whole);
-            let own = |whole| Some(Holder { span: index, whole });
+            let own = |whole| Some(Holder { span: index as u32, whole });
             holders.push(match meanings[span.frame.index()] {
                 Meaning::Overlay => None,
                 _ if outer_kind.is_some_and(|kind| kind != HostWorkKind::Python) => outer,
@@ -205,7 +211,7 @@ impl<'a> Finder<'a, '_> {
         let purposes = frames.iter().filter_map(|&frame| self.classes[frame].purpose);
         let purposes = purposes.filter(|purpose| !matches!(purpose, Purpose::Entry | Purpose::Harness));
         let idle = |slice: &Slice| {
-            let busy: i64 = self.lister.busy.within(slice.time).map(Interval::duration).sum();
+            let busy = self.lister.busy.duration_within(slice.time);
             slice.duration() - busy as f64
         };
         HostWork {
@@ -238,9 +244,9 @@ impl Tree {
         }
         let Some((span, holder)) = span.zip(holder) else { return };
         if self.spans.is_empty() {
-            (self.spans, self.times) = (vec![holder.span], vec![0.0]);
+            (self.spans, self.times) = (vec![holder.span as usize], vec![0.0]);
         }
-        let is_new = |span: &usize| *span != holder.span && !self.path_of.contains_key(span);
+        let is_new = |span: &usize| *span != holder.span as usize && !self.path_of.contains_key(span);
         let new: Vec<usize> = activity.ancestors(span).take_while(is_new).collect();
         let known = new.last().map_or(Some(span), |&outermost| activity.parent(outermost));
         let mut path = known.and_then(|span| self.path_of.get(&span)).copied().unwrap_or(PathId::ROOT);

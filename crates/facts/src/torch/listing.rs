@@ -1,6 +1,6 @@
 //! Makes the [`Process`] of a file.
 
-use whyslow_model::{Frame, Interval, IntervalSet, OrderBy, Payload, Role, Run, SpanRef};
+use whyslow_model::{Frame, Interval, IntervalSet, LinkKind, OrderBy, Payload, Role, Run, SpanRef};
 
 use super::attention::mark_scores;
 use super::calls::Lister;
@@ -46,6 +46,7 @@ pub(super) fn list(file: &File<'_>) -> Option<Process> {
         (file.index::<Launches>(), file.index::<Activity>(), file.index::<Classes>());
     let extent = file.extent()?;
     let examined = Examined::of(file, &launches, extent)?;
+    let op_count = launches.devices.iter().map(|work| work.ops.len()).sum();
     let process = Process {
         first: extent.start,
         steps: examined.steps.len(),
@@ -61,6 +62,10 @@ pub(super) fn list(file: &File<'_>) -> Option<Process> {
         has_operators,
         has_shapes: run.timeline.tags.iter().any(|tag| matches!(tag.payload, Some(Payload::Inputs(_)))),
         has_stacks: run.frames.iter().any(|frame| frame.role == Role::Module || is_python(run, frame)),
+        // Room that is not used costs nothing, whereas growing copies the lists.
+        calls: Vec::with_capacity(op_count),
+        operations: Vec::with_capacity(op_count),
+        kernels: Vec::with_capacity(op_count),
         ..Process::default()
     };
 
@@ -81,7 +86,7 @@ pub(super) fn list(file: &File<'_>) -> Option<Process> {
         let runs_backward =
             || spans.iter().any(|span| matches!(meanings[span.frame.index()], Meaning::BackwardNode { .. }));
         if Some(track) == launches.main_thread || !launched.is_empty() || runs_backward() {
-            launched.order_by_key(|(origin, op)| (*origin, op.time.start));
+            launched.sort_by_key(|(origin, op)| (*origin, op.time.start));
             lister.walk(track, activity.track(run, track), &examined.scope, launched);
             add_overhead(run, track, &examined.scope, &mut lister.process);
         }
@@ -181,7 +186,10 @@ fn add_overhead(run: &Run, track: usize, scope: &IntervalSet, process: &mut Proc
 
 /// Gives each backward call the forward call, and so the site, that its flow comes from.
 fn link_backward(run: &Run, process: &mut Process) {
-    let mut by_start: Vec<u32> = (0..process.calls.len() as u32).collect();
+    let is_operator = |at: SpanRef| run.frames[run.timeline.span(at).frame].role == Role::Operator;
+    let flows = run.timeline.links.iter().filter(|link| link.kind != LinkKind::Launch);
+    let flows: Vec<_> = flows.filter(|link| is_operator(link.to) && is_operator(link.from)).collect();
+    let mut by_start: Vec<u32> = (0..if flows.is_empty() { 0 } else { process.calls.len() as u32 }).collect();
     let start = |call: u32| (process.call(call).host.track, process.call(call).host.time.start);
     by_start.order_by_key(|&call| start(call));
     let call_of = |at: SpanRef| {
@@ -191,10 +199,8 @@ fn link_backward(run: &Run, process: &mut Process) {
         let host = process.call(call).host;
         (host.track == at.track && span.end <= host.time.end).then_some(call)
     };
-    let is_operator = |at: SpanRef| run.frames[run.timeline.span(at).frame].role == Role::Operator;
-    let links = run.timeline.links.iter().filter(|link| is_operator(link.to) && is_operator(link.from));
     let pairs: Vec<_> =
-        links.filter_map(|link| Some((link.from, call_of(link.from)?, call_of(link.to)?))).collect();
+        flows.iter().filter_map(|link| Some((link.from, call_of(link.from)?, call_of(link.to)?))).collect();
 
     let mut nodes = Vec::new();
     for (from, forward, backward) in pairs {
@@ -234,7 +240,7 @@ fn compiling(run: &Run, track: usize, steps: &[Step]) -> (Compiling, Option<usiz
     let spans = run.timeline.tracks[track].spans.iter().enumerate();
     let spans: Vec<_> = spans.filter(|(_, span)| run.frames[span.frame].role == Role::Compile).collect();
     let busy: IntervalSet = spans.iter().map(|(_, span)| span.interval()).collect();
-    let compiled = |step: &Step| busy.within(step.time).map(Interval::duration).sum::<i64>() as f64;
+    let compiled = |step: &Step| busy.duration_within(step.time) as f64;
     // The first step compiles by right, and so may the second, once it sees which sizes vary.
     let leading = steps.iter().take_while(|step| compiled(step) > 0.0).count();
     let warm_up = if leading == steps.len() && leading > 1 { 0 } else { leading.min(2) };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use whyslow_model::{Accelerator, Interval, OrderBy, Strings};
+use whyslow_model::{Accelerator, Interval, Strings};
 
 use super::overhead::PORTION_NS;
 use super::record::{
@@ -161,7 +161,7 @@ impl Process {
     pub fn backward_passes(&self) -> Vec<usize> {
         let computes = |call: &&Call| call.pass == Pass::Backward || !call.operations.is_empty();
         let mut calls: Vec<&Call> = self.calls.iter().filter(computes).collect();
-        calls.order_by_key(|call| call.host.time.start);
+        calls.sort_by_key(|call| call.host.time.start);
         let runs = calls.chunk_by(|left, right| left.pass == right.pass);
         runs.filter(|calls| calls[0].pass == Pass::Backward).map(<[_]>::len).collect()
     }

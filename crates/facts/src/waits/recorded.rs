@@ -257,7 +257,7 @@ impl Reader<'_> {
         for op in launches.devices.iter().flat_map(|work| &work.ops).filter(|op| op.role == Role::Comm) {
             let is_described = run.timeline.payload(run.timeline.span(op.at)).is_some();
             let around = if is_described { None } else { operator(op) };
-            self.add_turn(op.at, around, Library::Device, op.step.map(|step| self.steps[step]));
+            self.add_turn(op.at, around, Library::Device, op.step.map(|step| self.steps[step as usize]));
         }
     }
 

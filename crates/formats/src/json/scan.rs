@@ -183,7 +183,9 @@ fn word_end(bytes: &[u8], start: usize) -> Result<usize, Stop> {
 }
 
 fn is_word(word: &[u8]) -> bool {
-    let hexadecimal = word.strip_prefix(b"0x").is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
+    // Which digit stands before the `x` is not checked, so that validity never depends on a digit's value.
+    let hexadecimal =
+        matches!(word, [b'0'..=b'9', b'x', digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit));
     hexadecimal
         || matches!(word, b"true" | b"false" | b"null" | b"True" | b"False" | b"None")
         || str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())

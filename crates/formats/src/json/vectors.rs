@@ -4,10 +4,18 @@
 //! The blocks are the same size on every processor, so the answers are too.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64};
+use fearless_simd::{i8x64, u8x32, u8x64, u32x8, u32x16};
 use whyslow_model::limits;
 
-const BLOCK_BYTES: usize = 64;
+pub(crate) const BLOCK_BYTES: usize = 64;
+
+/// Text that starts a cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Block(pub [u8; BLOCK_BYTES]);
+
+/// A block of ones and one of zeros. A window on them is a mask for the first bytes of a block.
+const KEEP_FIRST: &[u8] = [[0xff; BLOCK_BYTES], [0; BLOCK_BYTES]].as_flattened();
 
 /// How far [`plain_end`] looks. Too short for anything to nest past the limit unseen.
 const PLAIN_BYTES: usize = limits::JSON_DEPTH;
@@ -78,6 +86,55 @@ pub(crate) fn plain_end<S: Simd>(simd: S, bytes: &[u8], start: usize) -> Option<
         at += BLOCK_BYTES;
     }
     None
+}
+
+/// Copies the object that `bytes` start with into `blanked`, with each digit turned into `0`. Returns its length and a digest of
+/// the copy, or `None` if it does not fit. The end is only a guess, since braces in strings count too.
+#[inline(always)]
+pub(crate) fn blank_digits<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    blanked: &mut [Block],
+) -> Option<(usize, [u128; 2])> {
+    // As in Fletcher's checksum, the second sum makes the order count.
+    let (mut depth, mut sum, mut sum_of_sums) = (0, u32x8::splat(simd, 0), u32x8::splat(simd, 0));
+    for (number, (text, Block(copy))) in bytes.as_chunks::<BLOCK_BYTES>().0.iter().zip(blanked).enumerate() {
+        let block = u8x64::from_slice(simd, text);
+        let mut blank = (block - b'0').simd_le(9).select(u8x64::splat(simd, b'0'), block);
+        // Only the braces, `|` and `~` come after the letters in ASCII.
+        let mut notable = block.bitcast::<i8x64<S>>().simd_gt(b'z' as i8).to_bitmask();
+        while notable != 0 {
+            let place = notable.trailing_zeros() as usize;
+            depth += i32::from(text[place] == b'{') - i32::from(text[place] == b'}');
+            if depth == 0 {
+                blank &= u8x64::from_slice(simd, &KEEP_FIRST[BLOCK_BYTES - 1 - place..][..BLOCK_BYTES]);
+                break;
+            }
+            notable &= notable - 1;
+        }
+        blank.store_slice(copy);
+        let (low, high) = blank.bitcast::<u32x16<S>>().split();
+        sum_of_sums += sum + low;
+        sum += low + high;
+        sum_of_sums += sum;
+        if notable != 0 {
+            let digest: u8x32<S> = (sum ^ (sum_of_sums * 0x9e37_79b1)).bitcast();
+            let (words, _) = digest.as_slice().as_chunks();
+            let length = number * BLOCK_BYTES + notable.trailing_zeros() as usize + 1;
+            return Some((length, [words[0], words[1]].map(u128::from_le_bytes)));
+        }
+    }
+    None
+}
+
+/// As [`slice::starts_with`].
+#[inline(always)]
+pub(crate) fn starts_with<S: Simd>(simd: S, blocks: &[Block], start: &[Block]) -> bool {
+    let mut differences = u8x64::splat(simd, 0);
+    for (left, right) in blocks.iter().zip(start) {
+        differences |= u8x64::from_slice(simd, &left.0) ^ u8x64::from_slice(simd, &right.0);
+    }
+    blocks.len() >= start.len() && differences.simd_eq(0).all_true()
 }
 
 /// The position after the array at `start`, which is known to be sound, if it holds no string.

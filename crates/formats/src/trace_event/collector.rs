@@ -6,7 +6,7 @@ use whyslow_model::{
 };
 
 use super::async_ops::AsyncOps;
-use super::batch::{Batch, Parsed};
+use super::harvest::{Harvest, Parsed};
 use super::kineto::{self, WrittenSync};
 use super::links::{Binding, FlowPoint};
 use super::producers;
@@ -100,21 +100,21 @@ impl Collector {
         })
     }
 
-    /// Adds the events that `batch` found in `chunk`, which starts at `offset` in the file.
-    pub fn add(&mut self, batch: &mut Batch<'_>, chunk: &[u8], offset: u64) -> Result<()> {
-        self.trouble.absorb(&mut batch.trouble, offset);
-        self.latest = self.latest.max(batch.latest);
-        self.events += batch.events.len();
+    /// Adds the events that were found in `chunk`, which starts at `offset` in the file.
+    pub fn add(&mut self, harvest: &mut Harvest<'_>, chunk: &[u8], offset: u64) -> Result<()> {
+        self.trouble.absorb(&mut harvest.trouble, offset);
+        self.latest = self.latest.max(harvest.latest);
+        self.events += harvest.events.len();
         if self.events > limits::SPANS {
             return Err(Error::new(
                 ErrorKind::Limit,
                 format!("more events than the limit of {}", limits::SPANS),
             ));
         }
-        for event in &batch.events {
+        for event in &harvest.events {
             let byte = offset + u64::from(event.at);
-            let written = batch.names.shared(event.name, |parts| self.share_name(parts, byte))?;
-            let lane = batch.lanes.shared(event.lane, |parts| self.share_lane(parts, byte))?;
+            let written = harvest.names.shared(event.name, |parts| self.share_name(parts, byte))?;
+            let lane = harvest.lanes.shared(event.lane, |parts| self.share_lane(parts, byte))?;
             let (written, lane) = (FrameId::new(written as usize), lane as usize);
             match event.phase {
                 b'X' | b'B' | b'E' => self.add_span(event, chunk, written, lane),

@@ -37,6 +37,12 @@ impl Bytes {
         self.1 - self.0
     }
 
+    /// The same text, in a buffer that has `more` bytes before it.
+    #[inline(always)]
+    pub fn moved(self, more: usize) -> Self {
+        Self::new(self.start() + more, self.end() + more)
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == self.1
     }
@@ -79,6 +85,9 @@ pub(super) struct Event {
     /// The raw value.
     pub args: Bytes,
     pub rare: Rare,
+    /// What has been looked for in `args`: the raw `detail` or an operator's inputs, and the correlation number.
+    pub detail: Bytes,
+    pub correlation: Bytes,
 }
 
 /// A member of an event.
@@ -145,6 +154,8 @@ impl Event {
             flow_out: false,
             scope: 0,
         },
+        detail: Bytes::NONE,
+        correlation: Bytes::NONE,
     };
 
     /// Parses the object whose brace is at `start`. Returns the position after it.
@@ -228,6 +239,15 @@ impl Rare {
     }
 }
 
+/// The first position from `at` that holds neither white space nor a comma.
+#[inline(always)]
+pub(super) fn skip_separators(buffer: &[u8], mut at: usize) -> usize {
+    while let Some(b' ' | b'\n' | b'\r' | b'\t' | b',') = buffer.get(at) {
+        at += 1;
+    }
+    at
+}
+
 /// The value at `at`, without quotes if it is a string, and the position after it.
 fn text<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(Bytes, usize), Stop> {
     let end = value_end::<Q>(buffer, at)?;
@@ -258,7 +278,7 @@ fn phase<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(u8, usize), Stop> {
 }
 
 /// The microseconds at `at`, as a number or a string, and the position after them.
-fn time<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(Time, usize), Stop> {
+pub(super) fn time<Q: Quotes>(buffer: &[u8], at: usize) -> Result<(Time, usize), Stop> {
     if let Some((nanoseconds, end)) = decimal::thousandths_at(buffer, at) {
         return Ok((Time::Is(nanoseconds), end));
     }

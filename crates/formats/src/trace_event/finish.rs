@@ -236,16 +236,21 @@ struct Meanings {
 impl Meanings {
     #[inline]
     fn frame(&mut self, run: &mut Run, written: FrameId, class: LaneClass) -> FrameId {
-        let frames = &mut self.frames[class as usize];
-        if frames.is_empty() {
-            frames.resize(self.written.len(), None);
+        match self.frames[class as usize].get(written.index()) {
+            Some(&Some(frame)) => frame,
+            _ => self.new_frame(run, written, class),
         }
-        *frames[written.index()].get_or_insert_with(|| {
-            let written = self.written[written.index()];
-            run.frames.intern(match self.producer {
-                Some(producer) => producer.frame(written, class, &mut run.strings),
-                None => Frame { category: written.category, ..Frame::named(written.name) },
-            })
-        })
+    }
+
+    #[inline(never)]
+    fn new_frame(&mut self, run: &mut Run, written: FrameId, class: LaneClass) -> FrameId {
+        let frames = &mut self.frames[class as usize];
+        frames.resize(self.written.len(), None);
+        let identity = self.written[written.index()];
+        let frame = run.frames.intern(match self.producer {
+            Some(producer) => producer.frame(identity, class, &mut run.strings),
+            None => Frame { category: identity.category, ..Frame::named(identity.name) },
+        });
+        *frames[written.index()].insert(frame)
     }
 }

@@ -124,11 +124,13 @@ impl Keys {
         }
     }
 
-    /// Forgets every key if there are many. No number given out may be used after this.
-    pub fn thin_out(&mut self) {
-        if self.texts.len() > CROWDED {
+    /// Forgets every key if there are many, and says whether it did. No number given out may be used after that.
+    pub fn thin_out(&mut self) -> bool {
+        let is_crowded = self.texts.len() > CROWDED;
+        if is_crowded {
             *self = Self::default();
         }
+        is_crowded
     }
 }
 

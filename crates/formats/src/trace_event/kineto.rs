@@ -14,12 +14,14 @@ const SHAPES: &[u8] = b"\"Input Dims\"";
 const TYPES: &[u8] = b"\"Input type\"";
 const VALUES: &[u8] = b"\"Concrete Inputs\"";
 
+/// The text of `args` from the value of `correlation` on.
 #[inline(always)]
-pub(super) fn correlation<S: Simd>(simd: S, chunk: &[u8], args: Bytes) -> Option<u64> {
+pub(super) fn correlation<S: Simd>(simd: S, chunk: &[u8], args: Bytes) -> Option<Bytes> {
     const KEY: &[u8] = b"\"correlation\"";
     let is_key = |at: usize| chunk[at - 1..].starts_with(KEY).then_some(at - 1);
     let key = vectors::find_candidate(simd, chunk, args.start() + 1..args.end(), &KEY[1..], is_key)?;
-    whole_number(&chunk[value_after(chunk, key + KEY.len())?..])
+    let value = value_after(chunk, key + KEY.len()).filter(|&value| value < args.end())?;
+    Some(Bytes::new(value, args.end()))
 }
 
 pub(super) fn bytes(args: &[u8]) -> Option<u64> {
@@ -79,7 +81,8 @@ fn value_after(text: &[u8], key_end: usize) -> Option<usize> {
 }
 
 /// The number that `text` starts with, quoted or not.
-fn whole_number(text: &[u8]) -> Option<u64> {
+#[inline]
+pub(super) fn whole_number(text: &[u8]) -> Option<u64> {
     let text = text.strip_prefix(b"\"").unwrap_or(text);
     let mut digits =
         text.iter().take_while(|byte| byte.is_ascii_digit()).map(|digit| u64::from(digit - b'0'));

@@ -1,7 +1,7 @@
 //! Chrome's Trace Event JSON, as PyTorch, clang, Bazel, Chrome, Node and many others write it.
 //!
 //! `envelope` finds the event array and `pipeline` cuts it into chunks. Threads parse the chunks
-//! (`batch`, `event`, `shapes`) and take turns to add them, in file order, to one `collector`. `finish` then
+//! (`batch`) and take turns to add their `harvest`, in file order, to one `collector`. `finish` then
 //! sorts the spans, and `producers` says what each of them means.
 
 mod async_ops;
@@ -10,15 +10,19 @@ mod collector;
 mod envelope;
 mod event;
 mod finish;
+mod harvest;
 mod keys;
 mod kineto;
+mod known;
 mod layout;
 mod links;
 mod pipeline;
 mod places;
 mod producers;
+mod recalled;
 mod samples;
 mod shapes;
+mod skeletons;
 #[cfg(test)]
 mod tests;
 mod trouble;

@@ -179,7 +179,7 @@ impl Joiner {
     }
 
     fn accept(&mut self, batch: &mut Batch<'_>, text: &[u8], offset: u64, outcome: Outcome) -> Result<()> {
-        self.collector.add(batch, text, offset)?;
+        self.collector.add(&mut batch.harvest, text, offset)?;
         let from = |at: usize| Text { offset: offset + at as u64, bytes: text[at..].to_vec() };
         self.ending = match outcome {
             Outcome::Consumed => Ending::Open(offset + text.len() as u64),

@@ -53,12 +53,11 @@ impl Shapes {
         Self { steps: Box::new([FAIL; MOST_STEPS]), used: 1 }
     }
 
-    /// As [`Event::parse`], or `None` if the event at `at` has no known layout.
+    /// As [`Event::parse`] for an empty `event`, or `None` if the event that `buffer` starts with has no known layout.
     #[inline(always)]
-    pub fn parse<S: Simd>(&self, simd: S, event: &mut Event, buffer: &[u8], mut at: usize) -> Option<usize> {
-        *event = Event::EMPTY;
+    pub fn parse<S: Simd>(&self, simd: S, event: &mut Event, buffer: &[u8]) -> Option<usize> {
         let last_start = buffer.len().checked_sub(GLUE_BYTES)?;
-        let mut step = self.step(NONE);
+        let (mut at, mut step) = (0, self.step(NONE));
         while at <= last_start {
             let text = u128::from_le_bytes(*buffer[at..].first_chunk()?);
             step = self.step(step.next);
@@ -84,11 +83,11 @@ impl Shapes {
         &self.steps[usize::from(index) % MOST_STEPS]
     }
 
-    /// Remembers the layout of the valid event at `start`.
+    /// Remembers the layout of the valid event that `buffer` starts with.
     #[cold]
-    pub fn learn(&mut self, buffer: &[u8], start: usize) -> Option<()> {
-        let mut members = Members::new(buffer, start);
-        let (mut from, mut previous) = (start, NONE);
+    pub fn learn(&mut self, buffer: &[u8]) -> Option<()> {
+        let mut members = Members::new(buffer, 0);
+        let (mut from, mut previous) = (0, NONE);
         loop {
             let then = members.key().ok()?.map_or(Then::End, |key| Then::Value(Field::of(key)));
             let mut pieces = buffer[from..members.at].chunks(GLUE_BYTES).peekable();

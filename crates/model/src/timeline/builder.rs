@@ -35,6 +35,7 @@ struct End {
 pub struct TrackBuilder {
     spans: Vec<Span>,
     ends: Vec<End>,
+    has_begins: bool,
 }
 
 impl TrackBuilder {
@@ -46,6 +47,7 @@ impl TrackBuilder {
 
     /// Opens a span.
     pub fn begin(&mut self, time: i64, frame: FrameId, tag: TagId) {
+        self.has_begins = true;
         self.spans.push(Span { start: time, end: OPEN, frame, tag });
     }
 
@@ -81,6 +83,12 @@ impl TrackBuilder {
     /// A span that never ends is closed at `close_at` or, without that, dropped.
     pub fn finish(mut self, close_at: Option<i64>) -> (Vec<Span>, TrackRepairs) {
         let stray_ends = self.pair();
+        let unclosed = if self.has_begins { self.close(close_at) } else { 0 };
+        sort(&mut self.spans);
+        (self.spans, TrackRepairs { unclosed, stray_ends })
+    }
+
+    fn close(&mut self, close_at: Option<i64>) -> u64 {
         let mut unclosed = 0;
         self.spans.retain_mut(|span| {
             if span.end == OPEN {
@@ -89,8 +97,7 @@ impl TrackBuilder {
             }
             span.end != OPEN
         });
-        sort(&mut self.spans);
-        (self.spans, TrackRepairs { unclosed, stray_ends })
+        unclosed
     }
 
     fn pair(&mut self) -> u64 {

@@ -50,7 +50,17 @@ pub struct IntervalSet(Vec<Interval>);
 
 impl FromIterator<Interval> for IntervalSet {
     fn from_iter<I: IntoIterator<Item = Interval>>(intervals: I) -> Self {
-        let mut intervals: Vec<_> = intervals.into_iter().filter(|each| each.start < each.end).collect();
+        let given = intervals.into_iter();
+        let mut intervals = Vec::with_capacity(given.size_hint().0);
+        // Nested iterators run much faster this way than through `collect`.
+        given.for_each(|each| intervals.push(each));
+        Self::from(intervals)
+    }
+}
+
+impl From<Vec<Interval>> for IntervalSet {
+    fn from(mut intervals: Vec<Interval>) -> Self {
+        intervals.retain(|each| each.start < each.end);
         // A stable sort merges the already ordered runs that tracks give.
         intervals.sort_by_key(|interval| interval.start);
         intervals.dedup_by(|next, kept| {
@@ -83,6 +93,26 @@ impl IntervalSet {
         self.0[first..].iter().map_while(move |interval| interval.within(range))
     }
 
+    /// Its instants that are not in `other`.
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
+        let mut left = Vec::new();
+        for &Interval { mut start, end } in &self.0 {
+            for hole in other.within(Interval { start, end }) {
+                left.push(Interval { start, end: hole.start });
+                start = hole.end;
+            }
+            left.push(Interval { start, end });
+        }
+        left.retain(|part| part.start < part.end);
+        Self(left)
+    }
+
+    /// The time that it covers in `range`.
+    pub fn duration_within(&self, range: Interval) -> i64 {
+        self.within(range).map(Interval::duration).sum()
+    }
+
     /// The stretches between its intervals.
     pub fn gaps(&self) -> impl Iterator<Item = Interval> {
         self.0.windows(2).map(|pair| Interval { start: pair[0].end, end: pair[1].start })
@@ -106,5 +136,9 @@ mod tests {
         assert_eq!(set.gaps().collect::<Vec<_>>(), [interval(8, 20)]);
         assert_eq!(set.within(interval(6, 21)).collect::<Vec<_>>(), [interval(6, 8), interval(20, 21)]);
         assert_eq!(set.within(interval(8, 20)).count(), 0);
+        assert_eq!(set.duration_within(interval(6, 21)), 3);
+        let holes = IntervalSet::from_iter([interval(-1, 2), interval(4, 5), interval(7, 30)]);
+        assert_eq!(set.without(&holes).intervals(), [interval(2, 4), interval(5, 7)]);
+        assert_eq!(holes.without(&set).intervals(), [interval(-1, 0), interval(8, 20)]);
     }
 }

@@ -45,42 +45,27 @@ pub trait Visitor {
     fn own(&mut self, owner: Self::Open, time: Interval);
 }
 
-struct Nester<F> {
-    nested: Vec<Nested>,
-    owns: F,
-}
-
-impl<F: FnMut(usize, Interval)> Visitor for Nester<F> {
+impl Visitor for Vec<Nested> {
     type Open = u32;
 
+    #[inline]
     fn enter(&mut self, index: usize, _: &Span, parent: Option<u32>) -> u32 {
-        self.nested.push(Nested { index: index as u32, parent: parent.unwrap_or(NO_PARENT), self_time: 0 });
-        self.nested.len() as u32 - 1
+        self.push(Nested { index: index as u32, parent: parent.unwrap_or(NO_PARENT), self_time: 0 });
+        self.len() as u32 - 1
     }
 
+    #[inline]
     fn own(&mut self, owner: u32, time: Interval) {
-        self.nested[owner as usize].self_time += time.duration();
-        (self.owns)(owner as usize, time);
+        self[owner as usize].self_time += time.duration();
     }
 }
 
 impl Track {
     /// Nests the spans that pass `keep` and lie in `range`, counting only their time in `range`.
     pub fn nest(&self, range: Interval, keep: impl Fn(&Span) -> bool) -> Vec<Nested> {
-        self.sweep(range, keep, |_, _| {})
-    }
-
-    /// As [`Self::nest`], also calling `owns` in time order with each stretch of self time and its
-    /// owner's position in the result.
-    pub fn sweep(
-        &self,
-        range: Interval,
-        keep: impl Fn(&Span) -> bool,
-        owns: impl FnMut(usize, Interval),
-    ) -> Vec<Nested> {
-        let mut nester = Nester { nested: Vec::with_capacity(self.starting_before(range.end).len()), owns };
-        self.walk(range, keep, &mut nester);
-        nester.nested
+        let mut nested = Vec::with_capacity(self.starting_before(range.end).len());
+        self.walk(range, keep, &mut nested);
+        nested
     }
 
     /// Tells `visitor` what [`Self::nest`] finds, and keeps nothing but the open spans.

@@ -2,7 +2,7 @@
 
 /// As [`slice::partition_point`], in time that grows only with the distance of the answer from `hint`.
 #[inline]
-pub(crate) fn partition_near<T>(items: &[T], hint: usize, is_before: impl Fn(&T) -> bool) -> usize {
+pub fn partition_near<T>(items: &[T], hint: usize, is_before: impl Fn(&T) -> bool) -> usize {
     let (mut start, mut end, mut step) = (hint.min(items.len()), hint.min(items.len()), 4);
     if items.get(start).is_some_and(&is_before) {
         while items.get(end).is_some_and(&is_before) {
