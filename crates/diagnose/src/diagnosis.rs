@@ -1,5 +1,6 @@
 //! Applies rules to facts.
 
+use rayon::prelude::*;
 use whyslow_facts::call_tree::CallCosts;
 use whyslow_facts::engine::{Facts, Need, Survey};
 use whyslow_model::{Diagnostic, Finding};
@@ -44,22 +45,33 @@ pub fn diagnose(survey: &Survey, groups: &[&Group]) -> Diagnosis {
 }
 
 pub(crate) fn apply<'a>(survey: &Survey, rules: impl Iterator<Item = &'a Rule>) -> Diagnosis {
-    let mut diagnosis = Diagnosis::default();
-    let mut claims = Vec::new();
-    for rule in rules {
-        let mut keep = |found: Found, run: Option<&Facts>| {
-            claims.extend(found.claims.into_iter().map(|claim| completed(claim, rule, run)));
-            add_new(&mut diagnosis.unchecked, found.unchecked);
-            add_new(&mut diagnosis.remarks, found.remarks);
-        };
-        match rule.check {
-            Check::Run(check) => survey.runs.iter().for_each(|run| keep(found_by(check, run), Some(run))),
-            Check::Joint(check) => keep(found_by(check, survey), None),
-        }
+    let rules: Vec<&Rule> = rules.collect();
+    let by_rule: Vec<Found> =
+        rules.par_iter().with_max_len(1).map(|rule| found_in_all(rule, survey)).collect();
+    let (mut diagnosis, mut claims) = (Diagnosis::default(), Vec::new());
+    for found in by_rule {
+        claims.extend(found.claims);
+        add_new(&mut diagnosis.unchecked, found.unchecked);
+        add_new(&mut diagnosis.remarks, found.remarks);
     }
     (diagnosis.findings, diagnosis.portions) =
         ranked(claims).into_iter().map(|claim| (claim.finding, [claim.time, claim.explains])).unzip();
     diagnosis
+}
+
+/// What one rule finds in all the runs, with its claims completed.
+fn found_in_all(rule: &Rule, survey: &Survey) -> Found {
+    let mut all = Found::default();
+    let mut keep = |found: Found, run: Option<&Facts>| {
+        all.claims.extend(found.claims.into_iter().map(|claim| completed(claim, rule, run)));
+        add_new(&mut all.unchecked, found.unchecked);
+        add_new(&mut all.remarks, found.remarks);
+    };
+    match rule.check {
+        Check::Run(check) => survey.runs.iter().for_each(|run| keep(found_by(check, run), Some(run))),
+        Check::Joint(check) => keep(found_by(check, survey), None),
+    }
+    all
 }
 
 /// What the rules of `groups` that look at each run alone find in `run`.

@@ -8,6 +8,9 @@ mod work;
 
 use pyo3::prelude::*;
 
+#[global_allocator]
+static ALLOCATOR: whyslow_allocator::Allocator = whyslow_allocator::Allocator;
+
 #[pymodule]
 mod _native {
     use std::ffi::OsString;

@@ -16,7 +16,7 @@ impl<'a> Device<'a> {
         let ends_of =
             |(position, queue): (usize, &Queue<'a>)| queue.ops.iter().map(move |op| (op.time.end, position));
         let mut ends: Vec<_> = queues.iter().enumerate().flat_map(ends_of).collect();
-        ends.order();
+        ends.sort();
         Self { queues, ends }
     }
 

@@ -372,7 +372,7 @@ impl<'a> Lister<'a> {
         let inputs = if is_modelled { operands(shapes, types, values) } else { Vec::new() };
         let cost = Cost::of(self.run.label(span.frame), class, &inputs);
         let (name, shapes) = (self.name(span.frame), self.process.names.intern(shapes));
-        self.process.signatures.push(Signature { name, class, shapes, inputs, cost });
+        self.process.signatures.push(Signature { name, class, shapes, inputs, cost, uses: None });
         self.process.signatures.len() as u32 - 1
     }
 }

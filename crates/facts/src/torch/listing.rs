@@ -8,7 +8,7 @@ use super::host_work::Finder;
 use super::meaning::Meaning;
 use super::overhead::Marker;
 use super::process::{Compiling, Process};
-use super::record::{Event, EventKind, Pass, Site, Slice};
+use super::record::{Event, EventKind, Pass, Site, Slice, Uses};
 use super::sites::Sites;
 use crate::activity::Activity;
 use crate::classify::Classes;
@@ -101,6 +101,7 @@ pub(super) fn list(file: &File<'_>) -> Option<Process> {
 
     link_backward(run, &mut lister.process);
     mark_scores(&mut lister.process);
+    add_uses(&mut lister.process);
     if let Some(track) = launches.main_thread {
         let activity = activity.track(run, track);
         let host_work =
@@ -181,6 +182,15 @@ fn add_overhead(run: &Run, track: usize, scope: &IntervalSet, process: &mut Proc
         if is_marked && marker.marks(span.start, cost) {
             process.overhead_marks.push(span.start);
         }
+    }
+}
+
+fn add_uses(process: &mut Process) {
+    for (first, operation) in (0..).zip(&process.operations).filter(|(_, operation)| operation.time > 0.0) {
+        let signature = &mut process.signatures[operation.signature as usize];
+        let uses = signature.uses.get_or_insert(Uses { first, count: 0, time: 0.0 });
+        uses.count += 1;
+        uses.time += operation.time;
     }
 }
 

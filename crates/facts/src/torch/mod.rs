@@ -16,4 +16,5 @@ pub use operations::{Operations, Roof};
 pub use process::{Compiling, Process};
 pub use record::{
     Call, Event, EventKind, HostWork, HostWorkKind, Kernel, Operation, Pass, Scores, Signature, Site, Slice,
+    Uses,
 };

@@ -4,7 +4,7 @@ use whyslow_model::{OrderBy, OrderedMap, Result, Wants};
 
 use super::listing::list;
 use super::process::Process;
-use super::record::{Operation, Signature};
+use super::record::{Operation, Signature, Uses};
 use crate::engine::{Fact, Facts, File, Part, Query};
 use crate::kernels::Class;
 use crate::roofline::{Floor, Peaks};
@@ -70,28 +70,19 @@ impl Operations {
     pub fn roofs(&self, shows: impl Fn(Option<u32>) -> bool) -> Vec<Roof<'_>> {
         let mut roofs: OrderedMap<_, Roof<'_>> = OrderedMap::default();
         for Part { summary: process, .. } in self.processes.iter().filter(|part| shows(part.info.rank())) {
-            let mut own: Vec<Option<Roof<'_>>> = vec![None; process.signatures.len()];
-            for operation in process.operations.iter().filter(|operation| operation.time > 0.0) {
-                let signature = process.signature(operation);
-                let roof = own[operation.signature as usize].get_or_insert_with(|| Roof {
-                    name: &process.names[signature.name],
-                    shapes: &process.names[signature.shapes],
-                    signature,
-                    count: 0,
-                    time: 0.0,
-                    floor: self.floor(process, operation),
-                    is_plain_fp32: process.is_plain_fp32(operation),
-                });
-                roof.count += 1;
-                roof.time += operation.time;
-            }
-            for roof in own.into_iter().flatten() {
+            for signature in &process.signatures {
+                let Some(Uses { first, count, time }) = signature.uses else { continue };
+                let (name, shapes) = (&process.names[signature.name], &process.names[signature.shapes]);
                 let cost =
-                    roof.signature.cost.map(|cost| (cost.operations.to_bits(), cost.bytes.map(f64::to_bits)));
-                let key = (roof.name, roof.shapes, roof.signature.class, cost);
-                let sum = roofs.entry(key).or_insert(Roof { count: 0, time: 0.0, ..roof });
-                sum.count += roof.count;
-                sum.time += roof.time;
+                    signature.cost.map(|cost| (cost.operations.to_bits(), cost.bytes.map(f64::to_bits)));
+                let roof = roofs.entry((name, shapes, signature.class, cost)).or_insert_with(|| {
+                    let operation = &process.operations[first as usize];
+                    let (floor, is_plain_fp32) =
+                        (self.floor(process, operation), process.is_plain_fp32(operation));
+                    Roof { name, shapes, signature, count: 0, time: 0.0, floor, is_plain_fp32 }
+                });
+                roof.count += count;
+                roof.time += time;
             }
         }
         let mut roofs: Vec<_> = roofs.into_values().collect();

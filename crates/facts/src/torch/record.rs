@@ -109,6 +109,16 @@ pub struct Signature {
     pub shapes: StrId,
     pub inputs: Vec<Operand>,
     pub cost: Option<Cost>,
+    /// Its operations that take any time.
+    pub uses: Option<Uses>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Uses {
+    /// The position of the first.
+    pub first: u32,
+    pub count: usize,
+    pub time: f64,
 }
 
 /// A kernel or a copy.

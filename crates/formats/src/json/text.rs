@@ -5,7 +5,8 @@ use std::borrow::Cow;
 /// The text between a string's quotes. If its escapes are not valid it is taken as written, since
 /// the writer evidently did not escape: `lib\torch\utils` is a path and holds no tab.
 pub(crate) fn unescape(raw: &[u8]) -> Cow<'_, str> {
-    let text = String::from_utf8_lossy(raw);
+    // Checking valid text this way is several times faster.
+    let text = str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::Borrowed);
     if !text.contains('\\') {
         return text;
     }

@@ -127,14 +127,13 @@ pub(crate) fn blank_digits<S: Simd>(
     None
 }
 
-/// As [`slice::starts_with`].
 #[inline(always)]
-pub(crate) fn starts_with<S: Simd>(simd: S, blocks: &[Block], start: &[Block]) -> bool {
+pub(crate) fn are_equal<S: Simd>(simd: S, one: &[Block], other: &[Block]) -> bool {
     let mut differences = u8x64::splat(simd, 0);
-    for (left, right) in blocks.iter().zip(start) {
+    for (left, right) in one.iter().zip(other) {
         differences |= u8x64::from_slice(simd, &left.0) ^ u8x64::from_slice(simd, &right.0);
     }
-    blocks.len() >= start.len() && differences.simd_eq(0).all_true()
+    one.len() == other.len() && differences.simd_eq(0).all_true()
 }
 
 /// The position after the array at `start`, which is known to be sound, if it holds no string.
@@ -238,6 +237,13 @@ mod tests {
                 assert_eq!(numbers_end(simd, bytes, list), text.find("]]}").map(|end| end + 2));
                 assert_eq!(find_candidate(simd, bytes, 0..text.len(), b"Input", Some), key);
                 assert_eq!(find_candidate(simd, bytes, 0..key.unwrap(), b"Input", Some), None);
+                let mut blanked = [Block([1; BLOCK_BYTES]); 8];
+                let flat = format!("{}{:64}", object.replacen(&word, &"w".repeat(length), 1), "7");
+                let (end, _) = blank_digits(simd, flat.as_bytes(), &mut blanked).unwrap();
+                let copy: Vec<u8> = blanked[..end.div_ceil(BLOCK_BYTES)].iter().flat_map(|block| block.0).collect();
+                assert_eq!(&copy[..end], flat[..object.len()].replace(['1', '2'], "0").as_bytes());
+                assert!(copy[end..].iter().all(|&byte| byte == 0));
+                assert!(are_equal(simd, &blanked, &blanked) && !are_equal(simd, &blanked[..7], &blanked[1..]));
                 for hazard in ["\\", "{", "\0"] {
                     let damaged = text.replace("Input", hazard);
                     assert_eq!(plain_end(simd, damaged.as_bytes(), 0), None);

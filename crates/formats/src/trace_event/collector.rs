@@ -132,9 +132,7 @@ impl Collector {
     fn add_span(&mut self, event: &Parsed, chunk: &[u8], frame: FrameId, lane: usize) {
         let tag = match self.extras[frame.index()] {
             Extra::Nothing => self.tag(event, chunk, None),
-            Extra::Inputs(_, shared) if self.wants.arguments.is_empty() && !self.wants.all_arguments => {
-                shared
-            }
+            Extra::Inputs(_, shared) if !self.wants_arguments() => shared,
             extra => {
                 let payload = self.payload(extra, event.args.of(chunk), lane);
                 self.tag(event, chunk, payload)
@@ -269,11 +267,22 @@ impl Collector {
 
     #[inline(always)]
     fn tag(&mut self, event: &Parsed, chunk: &[u8], payload: Option<Payload>) -> TagId {
-        let all = if self.wants.all_arguments { json::compact(event.args.of(chunk)) } else { None };
-        let is_bare = event.correlation.is_none() && payload.is_none() && all.is_none();
-        if is_bare && self.wants.arguments.is_empty() {
-            return TagId::NONE;
+        match (event.correlation, payload) {
+            (_, payload) if self.wants_arguments() => self.tag_with_arguments(event, chunk, payload),
+            (None, None) => TagId::NONE,
+            (correlation, payload) => {
+                self.run.timeline.add_tag(Tag { correlation, payload, ..Tag::default() })
+            }
         }
+    }
+
+    #[inline(always)]
+    fn wants_arguments(&self) -> bool {
+        self.wants.all_arguments || !self.wants.arguments.is_empty()
+    }
+
+    fn tag_with_arguments(&mut self, event: &Parsed, chunk: &[u8], payload: Option<Payload>) -> TagId {
+        let all = if self.wants.all_arguments { json::compact(event.args.of(chunk)) } else { None };
         let mut arguments = Vec::new();
         for key in &self.wants.arguments {
             if let Some(value) = json::member_at(event.args.of(chunk), key) {
@@ -281,7 +290,7 @@ impl Collector {
                     .push((self.run.strings.intern(key), self.run.strings.intern(&json::value_text(value))));
             }
         }
-        if is_bare && arguments.is_empty() {
+        if event.correlation.is_none() && payload.is_none() && all.is_none() && arguments.is_empty() {
             return TagId::NONE;
         }
         let tag = Tag { correlation: event.correlation, arguments: arguments.into(), payload };

@@ -20,6 +20,8 @@ mod pipeline;
 mod places;
 mod producers;
 mod recalled;
+#[cfg(test)]
+mod recurring_tests;
 mod samples;
 mod shapes;
 mod skeletons;

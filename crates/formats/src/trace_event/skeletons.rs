@@ -25,12 +25,12 @@ const MOST_BLOCKS: usize = 1 << 16;
 const MOST_CREDIT: u32 = 2048;
 const SPARSE: u32 = 32;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 struct Entry {
     hash: u64,
-    /// Its positions in [`Skeletons::known`] and [`Skeletons::texts`]. They are set at the second sight, since most
-    /// text that comes once never comes again.
-    learnt: Option<(u32, u32)>,
+    /// Its text, and its position in [`Skeletons::known`]. They are set at the second sight, since most text that
+    /// comes once never comes again.
+    learnt: Option<(Box<[Block]>, u32)>,
 }
 
 /// Where a run of known events ends.
@@ -59,7 +59,8 @@ pub(super) struct Skeletons {
     table: HashTable<Entry>,
     hasher: foldhash::fast::RandomState,
     known: Vec<Known>,
-    texts: Vec<Block>,
+    /// The size of the texts in `table`.
+    blocks: usize,
     /// Starts with the skeleton that was last searched for.
     blanked: Box<[Block; LONGEST_BLOCKS]>,
     /// The latest run, as positions in `known` and in the chunk.
@@ -74,7 +75,7 @@ impl Skeletons {
             table: HashTable::new(),
             hasher: Default::default(),
             known: Vec::new(),
-            texts: Vec::new(),
+            blocks: 0,
             blanked: Box::new([Block([0; BLOCK_BYTES]); LONGEST_BLOCKS]),
             run: Vec::with_capacity(LONGEST_RUN),
             credit: MOST_CREDIT,
@@ -114,15 +115,15 @@ impl Skeletons {
             let mut hasher = self.hasher.build_hasher();
             digest.into_iter().for_each(|word| hasher.write_u128(word));
             let (hash, blocks) = (hasher.finish(), length.div_ceil(BLOCK_BYTES));
-            let Some(&Entry { learnt: Some((known, text)), .. }) =
+            let Some(Entry { learnt: Some((text, known)), .. }) =
                 self.table.find(hash, |entry| entry.hash == hash)
             else {
                 return Reach { end: at, next: Sight::Recurring(Unlearnt { hash, length }) };
             };
-            if !vectors::starts_with(simd, &self.texts[text as usize..], &self.blanked[..blocks]) {
+            if !vectors::are_equal(simd, text, &self.blanked[..blocks]) {
                 return Reach { end: at, next: Sight::New };
             }
-            self.run.push((known, at as u32));
+            self.run.push((*known, at as u32));
             at = skip_separators(chunk, at + length);
         }
         Reach { end: at, next: Sight::Unseen }
@@ -141,11 +142,12 @@ impl Skeletons {
 
     /// Remembers the skeleton that was last searched for.
     pub fn learn(&mut self, Unlearnt { hash, length }: Unlearnt, known: Known) {
-        if self.texts.len() > MOST_BLOCKS {
+        if self.blocks > MOST_BLOCKS {
             self.forget();
         } else if let Some(entry) = self.table.find_mut(hash, |entry| entry.hash == hash) {
-            entry.learnt = Some((self.known.len() as u32, self.texts.len() as u32));
-            self.texts.extend_from_slice(&self.blanked[..length.div_ceil(BLOCK_BYTES)]);
+            let text = &self.blanked[..length.div_ceil(BLOCK_BYTES)];
+            entry.learnt = Some((text.into(), self.known.len() as u32));
+            self.blocks += text.len();
             self.known.push(known);
         }
     }
@@ -153,6 +155,6 @@ impl Skeletons {
     pub fn forget(&mut self) {
         self.table.clear();
         self.known.clear();
-        self.texts.clear();
+        self.blocks = 0;
     }
 }

@@ -15,7 +15,7 @@ mod sources;
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::cli::commands::Command;
 use crate::cli::presenter::complain;
@@ -59,7 +59,11 @@ pub fn command() -> clap::Command {
 pub fn main(arguments: Vec<OsString>) -> ! {
     #[cfg(unix)]
     signals::end_cleanly();
-    let outcome = with_command(arguments).and_then(|arguments| Cli::parse_from(arguments).command.run());
+    let cli = command();
+    let outcome = with_command(&cli, arguments).and_then(|arguments| {
+        let parsed = Cli::from_arg_matches_mut(&mut cli.get_matches_from(arguments));
+        parsed.unwrap_or_else(|error| error.exit()).command.run()
+    });
     let exit = outcome.unwrap_or_else(|error| {
         complain(&format!("error: {}", whyslow_render::printable(&error.to_string())));
         Exit::Error
@@ -74,7 +78,7 @@ pub fn main(arguments: Vec<OsString>) -> ! {
 }
 
 /// Puts the command first, where flags stand before it, and makes it `explain` where there is none.
-fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
+fn with_command(cli: &clap::Command, mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     if arguments
         .first()
         .and_then(|program| Path::new(program).file_stem())
@@ -82,7 +86,6 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     {
         arguments.splice(..1, ["whyslow".into(), "nofib".into()]);
     }
-    let cli = Cli::command();
     let Some(first) = arguments.get(1).map(|first| first.to_string_lossy().into_owned()) else {
         return Ok(arguments);
     };
@@ -90,7 +93,7 @@ fn with_command(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
         return Ok(arguments);
     }
     refuse_detached_threshold(&arguments)?;
-    let position = first_operand(&cli, &arguments);
+    let position = first_operand(cli, &arguments);
     let operand = arguments.get(position).and_then(|operand| operand.to_str()).unwrap_or_default();
     if cli.find_subcommand(operand).is_some() {
         arguments[1..=position].rotate_right(1);
