@@ -1,8 +1,11 @@
 //! `explain`: every rule that the data supports, as one ranked list of findings, above each subject's tables.
 
 use whyslow_diagnose::{needs_of, rules};
-use whyslow_facts::engine::{Gathered, Plan, Query, Summarised, Survey};
+use whyslow_facts::device::Devices;
+use whyslow_facts::engine::{Gathered, Need, Plan, Query, Summarised, Survey, need};
+use whyslow_facts::flat::FlatProfile;
 use whyslow_facts::selection::Selection;
+use whyslow_facts::torch::Operations;
 use whyslow_model::{Diagnostic, Report, Result, Run, Wants};
 
 use crate::analysis::Analysis;
@@ -25,6 +28,10 @@ const SECTIONS: &[Section] = &[
     builds::ACTIONS,
     top::frames::SECTION,
 ];
+
+/// The facts that take longest, so that no thread is left alone with one at the end. The flat profile is second
+/// because it needs none of the indexes that the first is building meanwhile.
+const FIRST: &[Need] = &[need::<Operations>(), need::<FlatProfile>(), need::<Devices>()];
 
 /// The options of `explain`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,7 +61,7 @@ impl Explain {
     /// With the settings of particular facts.
     pub fn asking(query: Query) -> Self {
         let tabled = SECTIONS.iter().flat_map(|section| section.needs);
-        Self { plan: Plan::new(query, tabled.chain(needs_of(rules::EXPLAINING))) }
+        Self { plan: Plan::new(query, FIRST.iter().chain(tabled).chain(needs_of(rules::EXPLAINING))) }
     }
 }
 

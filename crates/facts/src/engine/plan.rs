@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use whyslow_model::{Result, Run, Wants};
+use whyslow_model::{OrderBy, Result, Run, Wants};
 
 use super::fact::{Gathered, Need};
 use super::file::File;
@@ -45,18 +45,20 @@ impl Plan {
         wanted.fold(self.query.selection.wants(), Wants::union)
     }
 
-    /// What is kept of one file.
+    /// What is kept of one file. Threads take up the facts in the order in which they were named.
     pub fn gather(&self, run: &Run) -> Result<Gathered> {
         let file = File::new(run, &self.query)?;
-        let gather = |need: &Need| {
+        let gather = |(position, need): (usize, &Need)| {
             let mut part = Gathered::default();
-            (need.gather)(&file, &mut part).map(|()| part)
+            (position, (need.gather)(&file, &mut part).map(|()| part))
         };
-        let facts_per_task = if run.timeline.span_count() < LEAST_SPANS_TO_SHARE { usize::MAX } else { 1 };
-        let parts: Vec<_> =
-            self.needs.par_iter().with_min_len(facts_per_task).with_max_len(1).map(gather).collect();
+        let mut parts: Vec<_> = match run.timeline.span_count() < LEAST_SPANS_TO_SHARE {
+            true => self.needs.iter().enumerate().map(gather).collect(),
+            false => self.needs.iter().enumerate().par_bridge().map(gather).collect(),
+        };
+        parts.order_by_key(|&(position, _)| position);
         let mut gathered = Gathered::default();
-        for part in parts {
+        for (_, part) in parts {
             gathered.extend(part?);
         }
         Ok(gathered)

@@ -49,18 +49,21 @@ pub(super) fn finish(
     }
 
     let track_of = add_tracks(&mut run, builders, collector.latest, &mut meanings, &mut places, &mut trouble);
-    if wants.links {
-        let mut points = collector.flow_points;
-        for point in &mut points {
-            if let Binding::Own(frame) = &mut point.binding {
-                let class = places.class(&run, point.lane);
-                *frame = meanings.frame(&mut run, *frame, class);
-            }
+    let mut points = collector.flow_points;
+    for point in &mut points {
+        if let Binding::Own(frame) = &mut point.binding {
+            let class = places.class(&run, point.lane);
+            *frame = meanings.frame(&mut run, *frame, class);
         }
-        let syncs = resolve_syncs(&run, &collector.syncs, &places.lanes, &track_of);
-        let is_ours = envelope.member("whyslow").is_some();
-        run.timeline.links = links::links(&run, points, &track_of, &syncs, is_ours);
     }
+    let find_links = || {
+        let syncs = resolve_syncs(&run, &collector.syncs, &places.lanes, &track_of);
+        links::links(&run, points, &track_of, &syncs, envelope.member("whyslow").is_some())
+    };
+    let (links, overlaps) =
+        rayon::join(|| wants.links.then(find_links), || partial_overlaps(&run, wants.raw));
+    run.timeline.links = links.unwrap_or_default();
+    trouble.count(Cause::PartialOverlap, overlaps);
     let peaks = collector.memory_peaks.into_iter();
     run.timeline.memory_peaks = peaks.map(|(device, peak)| (places::gpu_name(device), peak)).collect();
     for ((pid, name), mut samples) in collector.counters {
@@ -138,23 +141,24 @@ fn add_tracks(
         track_of[lane] = Some(run.timeline.tracks.len());
         run.timeline.tracks.push(Track { location, spans });
     }
+    track_of
+}
+
+/// The number of spans that overlap another without nesting, where that is a fault.
+fn partial_overlaps(run: &Run, is_raw: bool) -> u64 {
     // A parser looks ahead, so a declaration and the header after it overlap in every compilation.
     // Likewise, PyTorch opens an annotation in one Python function and closes it in another, and
     // its compiler marks each phase twice, a moment apart.
-    let is_python = |frame: &Frame| {
-        meanings.producer.is_some() && &run.strings[frame.category] == producers::PYTHON_FUNCTION
-    };
+    let is_python = |frame: &Frame| !is_raw && &run.strings[frame.category] == producers::PYTHON_FUNCTION;
     let counts = |frame: &Frame| {
         !frame.role.is_overlay() && !matches!(frame.role, Role::Include | Role::Compile) && !is_python(frame)
     };
     let counted: Vec<bool> = run.frames.iter().map(counts).collect();
-    let overlaps = run
-        .timeline
+    run.timeline
         .tracks
         .par_iter()
-        .map(|track| track.partial_overlaps(|span| counted[span.frame.index()]));
-    trouble.count(Cause::PartialOverlap, overlaps.sum());
-    track_of
+        .map(|track| track.partial_overlaps(|span| counted[span.frame.index()]))
+        .sum()
 }
 
 /// CUPTI gives time 0 to a record that it could not time. Such device work has no length, or lies long before

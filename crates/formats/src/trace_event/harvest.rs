@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 use whyslow_model::{Wants, limits};
 
+use super::digits::Values;
 use super::event::{Bytes, Event, Rare, Time};
 use super::keys::Keys;
 use super::known::Known;
@@ -33,6 +34,9 @@ pub(super) struct Harvest<'a> {
     pub names: Keys,
     /// (pid, tid).
     pub lanes: Keys,
+    /// The same numbers, for events with a known skeleton.
+    known_names: Values<Option<u32>>,
+    known_lanes: Values<u32>,
     pub events: Vec<Parsed>,
     pub trouble: Trouble,
     /// The latest time that any event mentions.
@@ -42,7 +46,16 @@ pub(super) struct Harvest<'a> {
 impl<'a> Harvest<'a> {
     pub fn new(wants: &'a Wants) -> Self {
         let (names, lanes, events, trouble, latest) = Default::default();
-        Self { wants, names, lanes, events, trouble, latest }
+        Self {
+            wants,
+            names,
+            lanes,
+            known_names: Values::new(),
+            known_lanes: Values::new(),
+            events,
+            trouble,
+            latest,
+        }
     }
 
     /// Makes room for the next chunk. Returns whether the numbers given out so far are void.
@@ -69,7 +82,7 @@ impl<'a> Harvest<'a> {
     #[inline(always)]
     pub fn add(&mut self, event: &Event, text: &[u8], at: usize) {
         if let Some(times) = self.times(event.phase, event.time, event.duration, at)
-            && let Some(name) = self.name(event, text)
+            && let Some(name) = name_number(self.wants, &mut self.names, event, text)
         {
             let lane = self.lanes.number_in_burst(text, [event.pid, event.tid]);
             self.push(event, text, at, times, [name, lane]);
@@ -81,21 +94,14 @@ impl<'a> Harvest<'a> {
     pub fn add_known(&mut self, known: &mut Known, text: &[u8], at: usize) {
         let Known { event, time, duration, name, lane } = known;
         if let Some(times) = self.times(event.phase, time.read(text), duration.read(text), at)
-            && let Some(name) = name.get(text, || self.name_anew(event, text))
+            && let Some(name) = name
+                .value(text, &mut self.known_names, || name_number(self.wants, &mut self.names, event, text))
         {
-            let lane = lane.get(text, || self.lane_anew(event, text));
+            let lane = lane.value(text, &mut self.known_lanes, || {
+                self.lanes.number_in_burst(text, [event.pid, event.tid])
+            });
             self.push(event, text, at, times, [name, lane]);
         }
-    }
-
-    #[inline(never)]
-    fn name_anew(&mut self, event: &Event, text: &[u8]) -> Option<u32> {
-        self.name(event, text)
-    }
-
-    #[inline(never)]
-    fn lane_anew(&mut self, event: &Event, text: &[u8]) -> u32 {
-        self.lanes.number_in_burst(text, [event.pid, event.tid])
     }
 
     /// The start and end of an event that has them.
@@ -115,27 +121,6 @@ impl<'a> Harvest<'a> {
                 self.trouble.at(cause, at as u64);
                 None
             }
-        }
-    }
-
-    /// The number of the name of an event that is wanted.
-    #[inline(always)]
-    fn name(&mut self, event: &Event, text: &[u8]) -> Option<u32> {
-        let is_wanted = match event.phase {
-            b's' | b't' | b'f' => {
-                self.wants.links && !producers::repeats_correlation(event.category.of(text))
-            }
-            b'i' | b'I' | b'R' | b'n' | b'T' | b'p' => {
-                self.wants.instants
-                    || self.wants.devices && event.name.of(text) == producers::MEMORY.as_bytes()
-            }
-            b'C' => self.wants.counters,
-            _ => true,
-        };
-        if is_wanted {
-            Some(self.names.number(text, [event.name, event.category, event.detail]))
-        } else {
-            None
         }
     }
 
@@ -164,6 +149,20 @@ impl<'a> Harvest<'a> {
             rare: Rare { id: event.rare.id.moved(at), ..event.rare },
         });
     }
+}
+
+/// The number of the name of an event that is wanted.
+#[inline(always)]
+fn name_number(wants: &Wants, names: &mut Keys, event: &Event, text: &[u8]) -> Option<u32> {
+    let is_wanted = match event.phase {
+        b's' | b't' | b'f' => wants.links && !producers::repeats_correlation(event.category.of(text)),
+        b'i' | b'I' | b'R' | b'n' | b'T' | b'p' => {
+            wants.instants || wants.devices && event.name.of(text) == producers::MEMORY.as_bytes()
+        }
+        b'C' => wants.counters,
+        _ => true,
+    };
+    if is_wanted { Some(names.number(text, [event.name, event.category, event.detail])) } else { None }
 }
 
 /// An event's start and end, or why it is skipped.

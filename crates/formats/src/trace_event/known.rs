@@ -1,7 +1,7 @@
 //! What is known of all events with one skeleton. Places count from the event's opening brace.
 
+use super::digits::Digits;
 use super::event::{Event, Field, Time, time};
-use super::recalled::Recalled;
 use crate::decimal::Numeral;
 use crate::json::{Members, Strict};
 
@@ -11,8 +11,8 @@ pub(super) struct Known {
     pub time: TimePlace,
     pub duration: TimePlace,
     /// The number of the name, or `None` for an event that is not wanted.
-    pub name: Recalled<Option<u32>>,
-    pub lane: Recalled<u32>,
+    pub name: Digits<Option<u32>>,
+    pub lane: Digits<u32>,
 }
 
 impl Known {
@@ -32,8 +32,8 @@ impl Known {
             }
             members.value().ok()?;
         }
-        let name = Recalled::new(text, &[event.name, event.category, event.detail]);
-        Some(Self { event, time, duration, name, lane: Recalled::new(text, &[event.pid, event.tid]) })
+        let name = Digits::new(text, &[event.name, event.category, event.detail]);
+        Some(Self { event, time, duration, name, lane: Digits::new(text, &[event.pid, event.tid]) })
     }
 }
 

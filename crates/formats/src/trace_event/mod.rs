@@ -7,6 +7,7 @@
 mod async_ops;
 mod batch;
 mod collector;
+mod digits;
 mod envelope;
 mod event;
 mod finish;
@@ -19,7 +20,6 @@ mod links;
 mod pipeline;
 mod places;
 mod producers;
-mod recalled;
 #[cfg(test)]
 mod recurring_tests;
 mod samples;
@@ -46,8 +46,8 @@ pub(crate) static FORMAT: Format = Format {
     reader: Reader::Stream { recognises, read },
 };
 
-/// Small enough to stay in a core's cache between reading and parsing.
-const CHUNK_BYTES: usize = 256 << 10;
+/// Small enough to stay in the processor's cache between reading and parsing, and large enough that threads seldom meet.
+const CHUNK_BYTES: usize = 768 << 10;
 
 fn recognises(head: &[u8]) -> bool {
     let Some(start) = json::document_start(head) else { return false };

@@ -15,6 +15,8 @@ use super::batch::{Batch, Outcome};
 use super::collector::Collector;
 use crate::input::{Context, Source};
 
+const FIRST_CHUNK_BYTES: usize = 64 << 10;
+
 /// Text from the file, and where in the file it starts.
 #[derive(Debug, Default)]
 pub(super) struct Text {
@@ -92,6 +94,7 @@ struct Splitter<'a> {
     source: &'a mut Source,
     /// The text after the previous cut.
     carry: Text,
+    /// The size that chunks grow to.
     chunk_bytes: usize,
     finished: bool,
     /// Where the baton arrives once the chunks handed out so far are joined.
@@ -112,7 +115,9 @@ impl Splitter<'_> {
 
     fn read(&mut self, buffer: &mut Vec<u8>) -> Result<Chunk> {
         let carried = self.carry.bytes.len();
-        let full = carried + self.chunk_bytes;
+        // A small file should not pay for large buffers.
+        let growing = usize::try_from(self.carry.offset / 4).unwrap_or(usize::MAX).max(FIRST_CHUNK_BYTES);
+        let full = carried + self.chunk_bytes.min(growing);
         buffer.resize(full.max(buffer.len()), 0);
         buffer[..carried].copy_from_slice(&self.carry.bytes);
         let filled = carried + self.source.fill(&mut buffer[carried..full])?;
