@@ -2,12 +2,20 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libc::{MADV_HUGEPAGE, MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, MREMAP_MAYMOVE, PROT_READ, PROT_WRITE};
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// A mapping is aligned to a page, and no page is smaller.
 const PAGE_BYTES: usize = 4 << 10;
+
+/// A list may leave its last huge page nearly empty. So once there are this many mappings, further ones get huge pages
+/// only if they are so long that this does not matter.
+const FEW_MAPPINGS: usize = 16;
+const LONG_BYTES: usize = 8 * HUGE_PAGE_BYTES;
+
+static MAPPINGS: AtomicUsize = AtomicUsize::new(0);
 
 /// For `#[global_allocator]`.
 #[derive(Clone, Copy, Debug)]
@@ -20,17 +28,22 @@ fn mapped_length(size: usize, align: usize) -> Option<usize> {
 
 /// Zeroed memory, or null.
 fn map(length: usize) -> *mut u8 {
-    // SAFETY: The mapping is new, at an address that the kernel chooses. The advice leaves its contents alone,
-    // and a kernel without huge pages only refuses it.
-    unsafe {
-        let start =
-            libc::mmap(ptr::null_mut(), length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if start == MAP_FAILED {
-            return ptr::null_mut();
-        }
-        libc::madvise(start, length, MADV_HUGEPAGE);
-        start.cast()
+    // SAFETY: The mapping is new, at an address that the kernel chooses.
+    let start = unsafe {
+        libc::mmap(ptr::null_mut(), length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+    };
+    if start == MAP_FAILED {
+        return ptr::null_mut();
     }
+    if MAPPINGS.fetch_add(1, Relaxed) < FEW_MAPPINGS || length >= LONG_BYTES {
+        ask_for_huge_pages(start, length);
+    }
+    start.cast()
+}
+
+fn ask_for_huge_pages(start: *mut libc::c_void, length: usize) {
+    // SAFETY: This advice changes the contents of no memory, and a kernel without huge pages only refuses it.
+    unsafe { libc::madvise(start, length, MADV_HUGEPAGE) };
 }
 
 // SAFETY: A block's layout alone decides whether it is a mapping or the system's, and callers must pass the same
@@ -54,8 +67,11 @@ unsafe impl GlobalAlloc for Allocator {
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         match mapped_length(layout.size(), layout.align()) {
-            // SAFETY: The block is a mapping of this length, which the caller no longer uses.
-            Some(length) => _ = unsafe { libc::munmap(block.cast(), length) },
+            Some(length) => {
+                MAPPINGS.fetch_sub(1, Relaxed);
+                // SAFETY: The block is a mapping of this length, which the caller no longer uses.
+                unsafe { libc::munmap(block.cast(), length) };
+            }
             // SAFETY: The block is the system's, with this layout.
             None => unsafe { System.dealloc(block, layout) },
         }
@@ -68,7 +84,12 @@ unsafe impl GlobalAlloc for Allocator {
             (Some(old), Some(new)) => {
                 // SAFETY: The block is a mapping of the old length, which a failure leaves as it is.
                 let start = unsafe { libc::mremap(block.cast(), old, new, MREMAP_MAYMOVE) };
-                if start == MAP_FAILED { ptr::null_mut() } else { start.cast() }
+                if start == MAP_FAILED {
+                    return ptr::null_mut();
+                } else if new >= LONG_BYTES {
+                    ask_for_huge_pages(start, new);
+                }
+                start.cast()
             }
             // SAFETY: The caller promises that the new size makes a valid layout. The two blocks are apart, and
             // each holds the bytes that are copied.

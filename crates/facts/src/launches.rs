@@ -68,11 +68,6 @@ impl Work {
         self.ops.chunk_by(|left, right| left.at.track == right.at.track)
     }
 
-    /// From the start of the first work to the end of the last.
-    pub fn window(&self) -> Interval {
-        self.ops.iter().map(|op| op.time).reduce(Interval::hull).expect("a device has work")
-    }
-
     /// The device's time that belongs to each step. It ends when both the step and the work that it launched
     /// have ended, and the next begins there. So waiting for a step's input counts towards that step even
     /// when the host runs ahead, and work left over from before the first step counts towards none.

@@ -1,8 +1,8 @@
 //! A stable sort that is compiled once.
 //!
 //! Each call of the standard library's sorts compiles several kilobytes of code of its own, which for all
-//! our tables would be an eighth of the build. They are two or three times as fast as this one, so lists with an
-//! item for each event or sample still use them.
+//! our tables would be a tenth of the build. They are two or three times as fast as this one, so they still
+//! sort the lists that have an item for each event and are often out of order.
 
 use std::cmp::Ordering;
 

@@ -20,7 +20,7 @@ pub(super) fn place(run: &Run, location: LocationId, aside: Option<&'static str>
 }
 
 fn track_of(mut spans: Vec<Span>) -> Track {
-    spans.order_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
     Track { location: LocationId::default(), spans }
 }
 

@@ -78,7 +78,7 @@ impl<'a> Case<'a> {
                 by_thread[late.thread as usize].push((wait, direct));
             }
         }
-        by_thread.iter_mut().for_each(|own| own.order_by_key(|(wait, _)| wait.late()));
+        by_thread.iter_mut().for_each(|own| own.sort_by_key(|(wait, _)| wait.late()));
         let mut waits = by_thread.concat();
         let is_masters =
             |wait: &Wait| scope.is_master_idle && scope.master == Some(scope.process(wait.call.thread));

@@ -31,7 +31,7 @@ struct Rows {
 }
 
 impl Rows {
-    /// Room that is not used costs no memory, whereas columns that grow side by side leave holes in the heap.
+    /// Room that is not used costs little memory, whereas columns that grow side by side leave holes in the heap.
     fn new(keys: &Keys<'_>) -> Self {
         let most = keys.count();
         Self {

@@ -1,6 +1,6 @@
 //! How much sooner the stretch would end after a change. It takes one pass over the nodes.
 
-use whyslow_model::{Interval, Map, OrderBy};
+use whyslow_model::{Interval, Map};
 
 use super::change::{Change, Scaled};
 use super::fact::{End, Graph, GraphFile};
@@ -71,7 +71,7 @@ impl Graph {
             let Some(edits) = change.0.get(&file.id) else { continue };
             let mut scaled: Vec<&Scaled> =
                 edits.scaled.iter().filter(|each| each.track < file.lanes.len()).collect();
-            scaled.order_by_key(|each| (each.track, each.time.start));
+            scaled.sort_by_key(|each| (each.track, each.time.start));
             for own in scaled.chunk_by(|left, right| left.track == right.track) {
                 self.scale(
                     file.lanes.start + own[0].track,

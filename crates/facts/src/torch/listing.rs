@@ -62,7 +62,7 @@ pub(super) fn list(file: &File<'_>) -> Option<Process> {
         has_operators,
         has_shapes: run.timeline.tags.iter().any(|tag| matches!(tag.payload, Some(Payload::Inputs(_)))),
         has_stacks: run.frames.iter().any(|frame| frame.role == Role::Module || is_python(run, frame)),
-        // Room that is not used costs nothing, whereas growing copies the lists.
+        // Room that is not used costs little, whereas growing copies the lists.
         calls: Vec::with_capacity(op_count),
         operations: Vec::with_capacity(op_count),
         kernels: Vec::with_capacity(op_count),

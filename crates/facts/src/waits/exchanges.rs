@@ -179,7 +179,7 @@ impl<'a> Exchanges<'a> {
     /// Each of `calls` waited for the last of the others that began while it blocked, and that one needs it too.
     fn add_partners(&mut self, mut calls: Vec<Call>, exit: fn(&Clocks<'a>, &Call) -> i64) {
         let clocks = self.clocks;
-        calls.order_by_key(|call| clocks.common(call.entry()));
+        calls.sort_by_key(|call| clocks.common(call.entry()));
         for call in &calls {
             let begun =
                 &calls[..calls.partition_point(|other| clocks.common(other.entry()) <= exit(clocks, call))];
@@ -287,7 +287,7 @@ impl<'a> Exchanges<'a> {
                     |call: &&Call| matches!(self.operation(call), Some(Mpi::Completion | Mpi::Poll));
                 self.threads[receiver as usize].receiving.iter().filter(completes).copied().collect()
             });
-            sends.order_by_key(|send| send.span);
+            sends.sort_by_key(|send| send.span);
             let earliest = |send: &Call| {
                 calls.partition_point(|call| self.clocks.exit(call) < self.clocks.common(send.entry()))
             };

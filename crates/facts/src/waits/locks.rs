@@ -1,6 +1,6 @@
 //! The waits for locks and critical sections. Traces rarely say which lock it is, so the times must tell.
 
-use whyslow_model::{Interval, OrderBy, OrderedMap};
+use whyslow_model::{Interval, OrderedMap};
 
 use super::calls::{Construct, RecordedThread};
 use super::ledger::Ledger;
@@ -56,7 +56,7 @@ fn add_after_releases(
     mut releases: Vec<Release>,
     ledger: &mut Ledger,
 ) {
-    releases.order_by_key(|release| (release.earliest, release.at.thread));
+    releases.sort_by_key(|release| (release.earliest, release.at.thread));
     for call in acquisitions {
         let earlier = &releases[..releases.partition_point(|release| release.earliest <= call.time.end)];
         match earlier.iter().rev().take(2).find(|release| release.at.thread != call.thread) {
@@ -72,7 +72,7 @@ fn add_after_releases(
 
 /// Without releases, a call that blocked got the lock from the thread that had got it last.
 fn add_in_sequence(mut acquisitions: Vec<Call>, ledger: &mut Ledger) {
-    acquisitions.order_by_key(|call| call.time.end);
+    acquisitions.sort_by_key(|call| call.time.end);
     let holders = std::iter::once(None).chain(acquisitions.iter().map(Some));
     for (&call, holder) in acquisitions.iter().zip(holders) {
         match holder {

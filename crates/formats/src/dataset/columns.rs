@@ -9,7 +9,7 @@ use bytes::Bytes;
 use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as Physical, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
@@ -75,6 +75,10 @@ fn properties(headings: &[Heading]) -> parquet::errors::Result<WriterProperties>
         properties = properties
             .set_column_dictionary_enabled(heading.name.into(), false)
             .set_column_encoding(heading.name.into(), Encoding::DELTA_BINARY_PACKED);
+    }
+    // The least and greatest text of a row group are slow to find, and would hardly ever let a query skip it.
+    for heading in headings.iter().filter(|heading| heading.kind == Kind::Text) {
+        properties = properties.set_column_statistics_enabled(heading.name.into(), EnabledStatistics::None);
     }
     Ok(properties.build())
 }

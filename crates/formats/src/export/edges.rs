@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::iter::Peekable;
 
 use whyslow_model::trace::{Entries, Entry, Lane, LaneKind, OVERVIEW, OVERVIEW_PID, Process, Trace};
-use whyslow_model::{Diagnostic, Interval, OrderBy, Role};
+use whyslow_model::{Diagnostic, Interval, Role};
 
 /// The begin or the end of a span.
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ impl<'a> Rows<'a> {
     pub fn of(trace: &'a Trace<'a>, with_overview: bool) -> Self {
         let mut tasks = trace.schedule.by_core(|_| true);
         for list in &mut tasks {
-            list.order_by_key(|&at| {
+            list.sort_by_key(|&at| {
                 let task = &trace.schedule.tasks[at as usize];
                 (task.start, Reverse(task.end))
             });

@@ -3,8 +3,8 @@
 use memchr::memmem;
 use whyslow_model::trace::{LaneKind, Process};
 use whyslow_model::{
-    Clock, Diagnostic, Interval, Link, LinkKind, LocationKind, Map, OrderBy, QueueDepth, Result, Role, Run,
-    SpanRef, Status, StrId, TaskKey, Wants,
+    Clock, Diagnostic, Interval, Link, LinkKind, LocationKind, Map, QueueDepth, Result, Role, Run, SpanRef,
+    Status, StrId, TaskKey, Wants,
 };
 
 use super::adopt::{self, ARGUMENTS};
@@ -190,6 +190,6 @@ fn relink(run: &mut Run, plan: &Plan, layout: &Layout, task_spans: &[SpanRef]) {
     }
     let edges = adopt::edge_spans(&plan.schedule, task_spans);
     links.extend(edges.into_iter().map(|(from, to)| Link { from, to, kind: LinkKind::Dependency }));
-    links.order_by_key(|link| (link.to, link.from));
+    links.sort_by_key(|link| (link.to, link.from));
     run.timeline.links = links;
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use whyslow_model::{Map, OrderBy, Run, SpanRef, limits};
+use whyslow_model::{Map, Run, SpanRef, limits};
 
 use super::plan::Plan;
 use crate::trace_event::WrittenLane;
@@ -50,7 +50,7 @@ pub(super) fn lanes(run: &mut Run, plan: &Plan, written: &[WrittenLane]) {
         gathered[home[from]].extend(spans.map(|(index, span)| (span, from, index)));
     }
     for (mut track, mut spans) in tracks.into_iter().zip(gathered).filter(|(_, spans)| !spans.is_empty()) {
-        spans.order_by_key(|(span, ..)| (span.start, Reverse(span.end)));
+        spans.sort_by_key(|(span, ..)| (span.start, Reverse(span.end)));
         for (span, from, index) in spans {
             moved[from][index] = SpanRef::new(run.timeline.tracks.len(), track.spans.len());
             track.spans.push(span);

@@ -1,6 +1,6 @@
 //! Links between spans, from flow events and from correlation numbers.
 
-use whyslow_model::{FrameId, Link, LinkKind, OrderBy, Role, Run, Span, SpanRef, StrId};
+use whyslow_model::{FrameId, Link, LinkKind, Role, Run, Span, SpanRef, StrId};
 
 use super::collector::EventId;
 use crate::device_links::{Sync, device_links, on_device};
@@ -39,14 +39,14 @@ pub(crate) fn links(
     unique_ids: bool,
 ) -> Vec<Link> {
     let mut bound = Vec::new();
-    points.order_by_key(|point| (point.lane, point.time));
+    points.sort_by_key(|point| (point.lane, point.time));
     for points in points.chunk_by(|left, right| left.lane == right.lane) {
         if let Some(track) = track_of[points[0].lane] {
             bind(run, track, points, &mut bound);
         }
     }
     // At one time, a flow's start comes before its end.
-    bound.order_by_key(|(point, _)| (point.flow, point.time, point.receives, !point.sends));
+    bound.sort_by_key(|(point, _)| (point.flow, point.time, point.receives, !point.sends));
 
     let mut links = device_links(run, syncs);
     if bound.is_empty() {

@@ -18,11 +18,13 @@ const LONGEST_RUN: usize = 32;
 /// A longer event is parsed.
 const LONGEST_BLOCKS: usize = 128;
 /// With this many skeletons, or this much of their text, the table starts again.
-const MOST_SKELETONS: usize = 1 << 14;
+const MOST_SKELETONS: usize = 1 << 13;
 const MOST_BLOCKS: usize = 1 << 16;
 /// A search that succeeds earns a credit, and one that fails costs one. Without any, as where every name is
 /// new, only one event in [`SPARSE`] is searched for.
-const MOST_CREDIT: u32 = 2048;
+const MOST_CREDIT: u32 = 4096;
+/// The further cost of learning a skeleton, and of searching in vain for an event's end.
+const DEAR: u32 = 8;
 const SPARSE: u32 = 32;
 
 #[derive(Debug)]
@@ -110,6 +112,7 @@ impl Skeletons {
         while self.run.len() < LONGEST_RUN && chunk.get(at) == Some(&b'{') {
             let Some((length, digest)) = vectors::blank_digits(simd, &chunk[at..], &mut self.blanked[..])
             else {
+                self.credit = self.credit.saturating_sub(DEAR);
                 return Reach { end: at, next: Sight::New };
             };
             let mut hasher = self.hasher.build_hasher();
@@ -142,6 +145,7 @@ impl Skeletons {
 
     /// Remembers the skeleton that was last searched for.
     pub fn learn(&mut self, Unlearnt { hash, length }: Unlearnt, known: Known) {
+        self.credit = self.credit.saturating_sub(DEAR);
         if self.blocks > MOST_BLOCKS {
             self.forget();
         } else if let Some(entry) = self.table.find_mut(hash, |entry| entry.hash == hash) {

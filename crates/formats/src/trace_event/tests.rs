@@ -303,6 +303,15 @@ fn roles_follow_the_producer() {
     }
 }
 
+#[test]
+fn a_warning_names_its_first_byte_whichever_stage_finds_it() {
+    let in_name = r#"{"ph":"X","name":"a\qb","ts":1,"dur":1}"#;
+    let in_arguments = r#"{"ph":"X","name":"c","ts":3,"dur":1,"args":{"s":"say "hi" now"}}"#;
+    let (_, diagnostics) = read_one(format!("[{in_name},{in_arguments}]"));
+    let found: Vec<_> = diagnostics.iter().map(|each| (each.code, each.count, each.byte)).collect();
+    assert_eq!(found, [("unescaped_text", 2, Some(1))]);
+}
+
 /// Text that is hard on a scanner, and sometimes looks like the start of an event.
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = prop::sample::select(vec![

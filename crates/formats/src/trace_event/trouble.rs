@@ -91,20 +91,26 @@ pub(super) struct Trouble(BTreeMap<Cause, (u64, Option<u64>)>);
 impl Trouble {
     #[cold]
     pub fn at(&mut self, cause: Cause, byte: u64) {
-        self.0.entry(cause).or_insert((0, Some(byte))).0 += 1;
+        self.add(cause, 1, Some(byte));
     }
 
     pub fn count(&mut self, cause: Cause, count: u64) {
         if count > 0 {
-            self.0.entry(cause).or_default().0 += count;
+            self.add(cause, count, None);
         }
     }
 
     /// Takes over the trouble of a later chunk, which starts at `offset`.
     pub fn absorb(&mut self, later: &mut Self, offset: u64) {
         for (cause, (count, byte)) in std::mem::take(&mut later.0) {
-            self.0.entry(cause).or_insert((0, byte.map(|byte| byte + offset))).0 += count;
+            self.add(cause, count, byte.map(|byte| byte + offset));
         }
+    }
+
+    /// A chunk's trouble does not all come in order, so the first byte is the least.
+    fn add(&mut self, cause: Cause, count: u64, byte: Option<u64>) {
+        let (sum, first) = self.0.entry(cause).or_default();
+        (*sum, *first) = (*sum + count, first.iter().copied().chain(byte).min());
     }
 
     /// Whether a part of the file is lost.

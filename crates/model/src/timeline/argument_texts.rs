@@ -85,7 +85,7 @@ impl ArgumentTexts {
             if code.is_multiple_of(2) {
                 return true;
             }
-            append_decimal(out, take_number(&mut codes));
+            out.push_str(itoa::Buffer::new().format(take_number(&mut codes)));
         }
     }
 
@@ -129,14 +129,6 @@ fn take_number(codes: &mut &[u8]) -> u64 {
         shift += 7;
     }
     number
-}
-
-/// Several times as fast as `write!`.
-fn append_decimal(out: &mut String, number: u64) {
-    if number >= 10 {
-        append_decimal(out, number / 10);
-    }
-    out.push(char::from(b'0' + (number % 10) as u8));
 }
 
 #[cfg(test)]

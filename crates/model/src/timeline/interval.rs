@@ -112,11 +112,6 @@ impl IntervalSet {
     pub fn duration_within(&self, range: Interval) -> i64 {
         self.within(range).map(Interval::duration).sum()
     }
-
-    /// The stretches between its intervals.
-    pub fn gaps(&self) -> impl Iterator<Item = Interval> {
-        self.0.windows(2).map(|pair| Interval { start: pair[0].end, end: pair[1].start })
-    }
 }
 
 #[cfg(test)]
@@ -133,7 +128,6 @@ mod tests {
         let set: IntervalSet = parts.into_iter().map(|(start, end)| interval(start, end)).collect();
         assert_eq!(set.intervals(), [interval(0, 8), interval(20, 30)]);
         assert_eq!(set.duration(), 18);
-        assert_eq!(set.gaps().collect::<Vec<_>>(), [interval(8, 20)]);
         assert_eq!(set.within(interval(6, 21)).collect::<Vec<_>>(), [interval(6, 8), interval(20, 21)]);
         assert_eq!(set.within(interval(8, 20)).count(), 0);
         assert_eq!(set.duration_within(interval(6, 21)), 3);

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use whyslow_model::OrderBy;
-
 use crate::input::read_text;
 
 pub(super) struct Symbol {
@@ -29,7 +27,7 @@ pub(super) struct Symbols(Vec<Symbol>);
 impl Symbols {
     /// Among names for one address, this prefers the same as perf.
     pub fn new(mut symbols: Vec<Symbol>) -> Self {
-        symbols.order_by_key(|symbol| {
+        symbols.sort_by_key(|symbol| {
             let underscores = symbol.name.bytes().take_while(|&byte| byte == b'_').count();
             (symbol.start, symbol.size == 0, symbol.binding, underscores, usize::MAX - symbol.name.len())
         });
@@ -51,7 +49,7 @@ impl Symbols {
             Some(Symbol { start, size: size.max(1), name: words.next()?.into(), binding: Binding::Global })
         };
         let mut symbols: Vec<_> = read_text(path).ok()?.lines().rev().filter_map(symbol).collect();
-        symbols.order_by_key(|symbol| symbol.start);
+        symbols.sort_by_key(|symbol| symbol.start);
         symbols.dedup_by_key(|symbol| symbol.start);
         Some(Self(symbols))
     }
