@@ -61,6 +61,12 @@ test("a dragged range is summed as top sums it, and the URL brings it back", asy
   await page.mouse.down();
   await page.mouse.move(...(await point(0.7)), { steps: 3 });
   await page.mouse.up();
+  // The address follows after a delay, so it may still hold the range from halfway through the drag.
+  await page.waitForFunction(() => {
+    const noted = new URLSearchParams(location.hash.slice(1)).get("range") ?? "";
+    const [from, to] = noted.split("~").map(Number);
+    return to - from > 40_000;
+  });
   const range = (await noted("range")).replace("~", "..");
   const summed = await cells();
   const listed = whyslow("top", NESTED, "--range", range, "--format", "markdown", "--table", "frames");
