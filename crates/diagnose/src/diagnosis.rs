@@ -48,24 +48,19 @@ pub(crate) fn apply<'a>(survey: &Survey, rules: impl Iterator<Item = &'a Rule>) 
     let rules: Vec<&Rule> = rules.collect();
     let by_rule: Vec<Found> =
         rules.par_iter().with_max_len(1).map(|rule| found_in_all(rule, survey)).collect();
-    let (mut diagnosis, mut claims) = (Diagnosis::default(), Vec::new());
-    for found in by_rule {
-        claims.extend(found.claims);
-        add_new(&mut diagnosis.unchecked, found.unchecked);
-        add_new(&mut diagnosis.remarks, found.remarks);
-    }
-    (diagnosis.findings, diagnosis.portions) =
-        ranked(claims).into_iter().map(|claim| (claim.finding, [claim.time, claim.explains])).unzip();
-    diagnosis
+    let mut all = Found::default();
+    by_rule.into_iter().for_each(|found| add_found(&mut all, found));
+    let (findings, portions) =
+        ranked(all.claims).into_iter().map(|claim| (claim.finding, [claim.time, claim.explains])).unzip();
+    Diagnosis { findings, unchecked: all.unchecked, remarks: all.remarks, portions }
 }
 
 /// What one rule finds in all the runs, with its claims completed.
 fn found_in_all(rule: &Rule, survey: &Survey) -> Found {
     let mut all = Found::default();
     let mut keep = |found: Found, run: Option<&Facts>| {
-        all.claims.extend(found.claims.into_iter().map(|claim| completed(claim, rule, run)));
-        add_new(&mut all.unchecked, found.unchecked);
-        add_new(&mut all.remarks, found.remarks);
+        let claims = found.claims.into_iter().map(|claim| completed(claim, rule, run)).collect();
+        add_found(&mut all, Found { claims, ..found });
     };
     match rule.check {
         Check::Run(check) => survey.runs.iter().for_each(|run| keep(found_by(check, run), Some(run))),
@@ -106,6 +101,12 @@ fn completed(mut claim: Claim, rule: &Rule, run: Option<&Facts>) -> Claim {
         finding.gain = saving.gain(unit.clone());
     }
     claim
+}
+
+fn add_found(all: &mut Found, more: Found) {
+    all.claims.extend(more.claims);
+    add_new(&mut all.unchecked, more.unchecked);
+    add_new(&mut all.remarks, more.remarks);
 }
 
 fn add_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {

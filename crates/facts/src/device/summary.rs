@@ -93,7 +93,8 @@ impl Device {
         let times = |(_, window): &(&Step, Interval)| {
             window.within(range).map_or(Times::default(), |part| coverage.times(part))
         };
-        let mut usages = counted.usage(&[scope, typical][..if steps.is_empty() { 1 } else { 2 }]).into_iter();
+        let scopes = if steps.is_empty() { vec![scope] } else { vec![scope, typical] };
+        let mut usages = counted.usage(&scopes).into_iter();
         let peaks = &file.run.timeline.memory_peaks;
         Self {
             name: work.device.clone(),

@@ -196,24 +196,8 @@ fn add_uses(process: &mut Process) {
 
 /// Gives each backward call the forward call, and so the site, that its flow comes from.
 fn link_backward(run: &Run, process: &mut Process) {
-    let is_operator = |at: SpanRef| run.frames[run.timeline.span(at).frame].role == Role::Operator;
-    let flows = run.timeline.links.iter().filter(|link| link.kind != LinkKind::Launch);
-    let flows: Vec<_> = flows.filter(|link| is_operator(link.to) && is_operator(link.from)).collect();
-    let mut by_start: Vec<u32> = (0..if flows.is_empty() { 0 } else { process.calls.len() as u32 }).collect();
-    let start = |call: u32| (process.call(call).host.track, process.call(call).host.time.start);
-    by_start.order_by_key(|&call| start(call));
-    let call_of = |at: SpanRef| {
-        let span = run.timeline.span(at);
-        let call =
-            *by_start[..by_start.partition_point(|&call| start(call) <= (at.track, span.start))].last()?;
-        let host = process.call(call).host;
-        (host.track == at.track && span.end <= host.time.end).then_some(call)
-    };
-    let pairs: Vec<_> =
-        flows.iter().filter_map(|link| Some((link.from, call_of(link.from)?, call_of(link.to)?))).collect();
-
     let mut nodes = Vec::new();
-    for (from, forward, backward) in pairs {
+    for (from, forward, backward) in calls_of_flows(run, process) {
         let (site, pass) = (process.call(forward).site, process.call(forward).pass);
         let call = &mut process.calls[backward as usize];
         if call.pass == Pass::Backward && pass == Pass::Forward {
@@ -227,6 +211,27 @@ fn link_backward(run: &Run, process: &mut Process) {
     if !process.has_stacks && process.events_of(EventKind::Pass(Pass::NanCheck)).next().is_some() {
         infer_stack_captures(process, nodes);
     }
+}
+
+/// For each flow between operators: the span that it comes from, and the calls at its two ends.
+fn calls_of_flows(run: &Run, process: &Process) -> Vec<(SpanRef, u32, u32)> {
+    let is_operator = |at: SpanRef| run.frames[run.timeline.span(at).frame].role == Role::Operator;
+    let flows = run.timeline.links.iter().filter(|link| link.kind != LinkKind::Launch);
+    let flows: Vec<_> = flows.filter(|link| is_operator(link.to) && is_operator(link.from)).collect();
+    if flows.is_empty() {
+        return Vec::new();
+    }
+    let mut by_start: Vec<u32> = (0..process.calls.len() as u32).collect();
+    let start = |call: u32| (process.call(call).host.track, process.call(call).host.time.start);
+    by_start.order_by_key(|&call| start(call));
+    let call_of = |at: SpanRef| {
+        let span = run.timeline.span(at);
+        let call =
+            *by_start[..by_start.partition_point(|&call| start(call) <= (at.track, span.start))].last()?;
+        let host = process.call(call).host;
+        (host.track == at.track && span.end <= host.time.end).then_some(call)
+    };
+    flows.iter().filter_map(|link| Some((link.from, call_of(link.from)?, call_of(link.to)?))).collect()
 }
 
 /// Anomaly detection captures a stack in each operator that makes a node. Where that is not recorded, the
